@@ -1,0 +1,164 @@
+"""A node of branch and bound: what is left of a part after some picks and exclusions."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rsbool.arrays import Floats, Ints, counters
+from rsbool.boolean.shrink import Part
+from rsbool.jit import helper
+
+FREE = 2**31 - 1
+
+
+class Tree(NamedTuple):
+    """A part as rows of ranges, and the path from the root to the current node."""
+
+    start: Ints  # row c has the ranges start[c]:start[c + 1]
+    low: Ints
+    high: Ints
+    demand: Ints
+    cost: Ints
+    closed_at: Ints  # the depth at which a variable was picked or excluded, else FREE
+    is_picked: Ints
+    # By depth
+    picked: Ints
+    row_count: Ints
+    rows: Ints  # those not yet satisfied
+    prices: Ints  # their Lagrange multipliers, kept as a warm start
+    n: Any
+
+
+class Node(NamedTuple):
+    """The current node's rows over its own numbering of the free variables."""
+
+    start: Ints
+    low: Ints
+    high: Ints
+    need: Ints
+    price: Ints
+    slope: Floats
+    # By variable of the node
+    variable: Ints  # its number in the tree
+    cost: Ints
+    reduced: Ints
+    trial: Ints
+    # Scratch, by variable of the tree
+    rank: Ints
+    running: Ints
+    n: Any
+
+
+def plant(part: Part, depth: int, scale: int) -> tuple[Tree, Node]:
+    """The root of a tree of at most `depth` picks, whose prices are in units of 1 / `scale`."""
+    constraints, count = part.constraints, len(part.variables)
+    rows, present = len(constraints), constraints.present
+    start = np.concatenate([[0], np.cumsum(present.sum(axis=1))]).astype(np.uint32)
+    # Untouched pages of these cost no memory, and the search seldom goes deep with many rows.
+    row_lists, prices = (np.zeros((depth + 2, rows), np.int32) for _ in range(2))
+    picked, row_count = np.zeros((2, depth + 2), np.int64)
+    row_lists[0], row_count[0] = np.arange(rows), rows
+    tree = Tree(
+        start,
+        constraints.low[present].astype(np.uint32),
+        constraints.high[present].astype(np.uint32),
+        constraints.demand,
+        part.variables.cost,
+        np.full(count, FREE, np.int32),
+        np.zeros(count, np.uint8),
+        picked, row_count, row_lists, prices,
+        counters(depth=0, spent=0, work=0, nodes=0),
+    )  # fmt: skip
+    low, high = np.zeros((2, start[-1] + 1), np.uint32)
+    need, price = np.zeros((2, rows), np.int64)
+    variable, cost, reduced, trial = np.zeros((4, count + 1), np.int64)
+    rank, running = np.zeros((2, count + 1), np.int32)
+    node = Node(
+        np.zeros_like(start), low, high, need, price, np.zeros(rows),
+        variable, cost, reduced, trial, rank, running,
+        counters(rows=0, variables=0, ranges=0, most_need=0, cheapest=0, scale=scale, work=0),
+    )  # fmt: skip
+    return tree, node
+
+
+@helper
+def gather(tree: Tree, node: Node) -> bool:
+    """Build the current node in O(ranges + variables). False if a row can no longer be met."""
+    depth, rank, picks = tree.n.depth, node.rank, node.running
+    rank[0] = picks[0] = free = 0
+    for v in range(len(tree.cost)):
+        node.variable[free] = v
+        free += tree.closed_at[v] == FREE
+        rank[v + 1], picks[v + 1] = free, picks[v] + tree.is_picked[v]
+    rows, prices = tree.rows[depth], tree.prices[depth]
+    count = ranges = most_need = 0
+    possible = True
+    for position in range(tree.row_count[depth]):
+        c, first = rows[position], ranges
+        need = tree.demand[c]
+        for r in range(tree.start[c], tree.start[c + 1]):
+            low, high = tree.low[r], tree.high[r]
+            hit = picks[high] != picks[low]
+            need -= hit
+            node.low[ranges], node.high[ranges] = rank[low], rank[high]
+            ranges += (rank[high] != rank[low]) & (not hit)
+        node.n.work += 2 * (tree.start[c + 1] - tree.start[c])
+        if need <= 0:
+            ranges = first
+            continue
+        possible &= ranges - first >= need
+        most_need = max(most_need, need)
+        rows[count], prices[count], node.need[count] = c, prices[position], need
+        count += 1
+        node.start[count] = ranges
+    tree.row_count[depth] = count
+    node.n.rows, node.n.ranges, node.n.variables, node.n.most_need = count, ranges, free, most_need
+    node.n.work += 2 * len(tree.cost)
+    if possible:
+        _keep_maximal_overlaps(tree, node)
+    return possible
+
+
+@helper
+def _keep_maximal_overlaps(tree: Tree, node: Node) -> None:
+    """Exclude each variable whose ranges all hold one of its neighbours too."""
+    starts, ends = node.running, node.trial
+    for v in range(node.n.variables + 1):
+        starts[v] = ends[v] = 0
+    for r in range(node.n.ranges):
+        starts[node.low[r]] = ends[node.high[r]] = 1
+    kept = started = 0
+    cheapest = FREE
+    for v in range(node.n.variables):
+        started |= starts[v]
+        own = node.variable[v]
+        if started and ends[v + 1]:
+            node.variable[kept], node.cost[kept] = own, tree.cost[own]
+            cheapest = min(cheapest, tree.cost[own])
+            kept += 1
+            started = 0
+        else:
+            tree.closed_at[own] = tree.n.depth
+        node.rank[v + 1] = kept
+    for r in range(node.n.ranges):
+        node.low[r], node.high[r] = node.rank[node.low[r]], node.rank[node.high[r]]
+    node.n.work += 2 * node.n.ranges + 4 * node.n.variables
+    node.n.variables, node.n.cheapest = kept, cheapest
+
+
+@helper
+def tightest_row(node: Node, counted: Ints) -> tuple[int, int]:
+    """The row with the fewest variables per need, then the dearest; and how many it has.
+
+    `counted[v]` is the number of variables before v that count.
+    """
+    best, best_width, best_score = 0, 0, np.inf
+    for c in range(node.n.rows):
+        width = 0
+        for r in range(node.start[c], node.start[c + 1]):
+            width += counted[node.high[r]] - counted[node.low[r]]
+        score = width / node.need[c] - node.price[c] / (2.0 * FREE)
+        if score < best_score:
+            best, best_width, best_score = c, width, score
+    node.n.work += node.n.ranges
+    return best, best_width

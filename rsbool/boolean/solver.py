@@ -1,0 +1,166 @@
+"""The anytime search for a cheapest choice that satisfies a problem.
+
+Local search and an exact engine take turns on a working set of constraints. Each cover that
+either finds is checked against the problem: it is a better answer, or it yields constraints.
+The working set is part of the problem, so a bound on it is a bound on the problem.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from rsbool.arrays import Ints
+from rsbool.boolean.constraints import Problem
+from rsbool.boolean.effort import SLICE, Effort, Limit, LimitReached
+from rsbool.boolean.local_search import LocalSearch
+from rsbool.boolean.proof import Engine, Proof, Steps
+from rsbool.errors import InputError
+
+FIRST_TURN = 1_000_000  # steps; later turns grow with the work done
+BATCH = 50
+
+
+class Progress(NamedTuple):
+    """The state of a search at one moment."""
+
+    seconds: float
+    cost: int
+    lower_bound: int
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A valid, irreducible choice. `history` has each change of its cost or bound."""
+
+    choice: Ints
+    lower_bound: int
+    stopped_by: Limit | None = None
+    history: tuple[Progress, ...] = ()
+
+
+def check_seed(seed: int) -> None:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed must be a whole number, 0 or more; got {seed!r}")
+
+
+def prune(problem: Problem, choice: Ints, suspects: Iterable[int], effort: Effort) -> Ints:
+    """A valid choice without those suspects, tried in order, that it can do without."""
+    for variable in suspects:
+        if not len(problem.needs(choice, variable, effort)):
+            choice = choice[choice != variable]
+    return choice
+
+
+def prune_last_first(problem: Problem, taken: Iterable[int]) -> Ints:
+    """An irreducible part of the valid choice that a heuristic took in this order."""
+    order = list(taken)
+    return prune(problem, np.array(sorted(order), np.int64), reversed(order), Effort())
+
+
+def plain_bound(problem: Problem, choice: Ints) -> int:
+    """The bound that needs no search. A heuristic takes nothing if the empty choice is valid."""
+    return int(problem.variables.group_cost.min()) if len(choice) else 0
+
+
+def solve(
+    problem: Problem,
+    start: Ints,
+    effort: Effort,
+    engine: Engine = "auto",
+    seed: int = 0,
+    report: Callable[[Progress], None] | None = None,
+) -> Solution:
+    """Improve the valid, irreducible choice `start` until it is proven best or a limit is met."""
+    search = _Search(problem, start, effort, engine, seed)
+    effort.on_spend = None if report is None else lambda: report(search.progress)
+    stopped_by = None
+    with effort.catching_interrupts():
+        try:
+            search.run()
+        except LimitReached as reached:
+            stopped_by = None if search.proven else reached.limit
+        finally:
+            search.drop_proof()
+    if effort.interrupted:
+        stopped_by = "interrupt"
+    return Solution(search.best, search.bound, stopped_by, tuple(search.history))
+
+
+class _Search:
+    def __init__(
+        self, problem: Problem, start: Ints, effort: Effort, engine: Engine, seed: int
+    ) -> None:
+        self.problem, self.effort, self.engine, self.seed = problem, effort, engine, seed
+        self.best = start
+        self.cost = problem.variables.cost_of(start)
+        self.bound = plain_bound(problem, start)
+        self.history = [self.progress]
+        self.attempt: tuple[Proof, Steps] | None = None
+
+    @property
+    def proven(self) -> bool:
+        return self.bound >= self.cost
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(self.effort.seconds, self.cost, self.bound)
+
+    def run(self) -> None:
+        if self.proven:
+            return
+        self.local = LocalSearch(self.problem.variables, self.best, self.seed)
+        self.local.add(self.problem.violated(self.best[:0], 4 * BATCH, self.effort))
+        while not self.proven:
+            turn = max(FIRST_TURN, self.effort.steps // 4)
+            stalled = self._search_locally(turn)
+            near = self.bound >= 0.7 * self.cost
+            self._try_to_prove(turn * (8 if near else 1) if stalled else turn // 4)
+
+    def _search_locally(self, patience: int) -> bool:
+        """Look for cheaper covers; whether it went `patience` steps without finding any."""
+        until, idle = self.effort.steps + 4 * patience, 0
+        while not self.proven and idle < patience and self.effort.steps < until:
+            found, work = self.local.find_cover(self.cost, min(patience, SLICE))
+            self.effort.spend(work)
+            idle = 0 if found else idle + work
+            if found:
+                self._check_cover()
+        return idle >= patience
+
+    def _try_to_prove(self, steps: int) -> None:
+        until = self.effort.steps + steps
+        while not self.proven and self.effort.steps < until:
+            if self.attempt is None:
+                variables, constraints = self.problem.variables, self.local.constraints
+                proof = Proof(variables, constraints, self.bound, self.cost, self.engine)
+                self.attempt = proof, proof.steps()
+            proof, search = self.attempt
+            work = next(search, 0)
+            if proof.bound > self.bound:
+                self.bound = proof.bound
+                self.history.append(self.progress)
+            if proof.cover is not None:
+                self.local.move_to(proof.cover)
+                self._check_cover()
+                return
+            self.effort.spend(work)
+
+    def _check_cover(self) -> None:
+        """The working set has a cheaper cover, so a proof that it has none is given up."""
+        self.drop_proof()
+        choice = self.local.choice
+        violated = self.problem.violated(choice, BATCH, self.effort)
+        if len(violated):
+            self.local.add(violated)
+            return
+        self.best = prune(self.problem, choice, self.local.spare.tolist(), self.effort)
+        self.cost = self.problem.variables.cost_of(self.best)
+        self.history.append(self.progress)
+
+    def drop_proof(self) -> None:
+        if self.attempt:
+            self.attempt[1].close()
+        self.attempt = None

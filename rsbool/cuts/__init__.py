@@ -1,0 +1,1 @@
+"""Cut sets: the MD heuristic, proven optima, and checks."""

@@ -1,0 +1,155 @@
+"""Sets of cuts, and discretizing data with them."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+from math import inf
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+import pandas as pd
+
+from rsbool.arrays import Ints
+from rsbool.errors import InputError
+from rsbool.table.attribute import Attribute
+from rsbool.table.decision_table import DecisionTable
+from rsbool.table.encode import Encoder, as_number
+from rsbool.table.names import column_names, positions
+
+
+class Cut(NamedTuple):
+    """Values below `value` go one way; those equal or above go the other."""
+
+    attribute: str
+    value: float
+
+    def __repr__(self) -> str:
+        return f"({self.attribute}, {self.value!r})"
+
+
+CutsLike = Mapping[str, Iterable[float]] | Iterable[tuple[str, float]]
+
+
+def cut_list(cuts: CutsLike) -> list[Cut]:
+    """The distinct cuts, in the order given."""
+    try:
+        if isinstance(cuts, Mapping):
+            given = [(name, value) for name, values in cuts.items() for value in values]
+        else:
+            given = [(name, value) for name, value in cuts]
+    except (TypeError, ValueError):
+        raise InputError(
+            "cuts must map attributes to lists of numbers, or be (attribute, number) pairs"
+        ) from None
+    result = []
+    for name, value in given:
+        number = as_number(value)
+        if number is None or not -inf < number < inf:
+            raise InputError(f"the cut {value!r} on {name!r} is not a finite number")
+        result.append(Cut(str(name), number))
+    return list(dict.fromkeys(result))
+
+
+def values_below(attribute: Attribute, cut: float) -> int:
+    """How many of the attribute's values lie below the cut."""
+    if not attribute.numeric:
+        raise InputError(f"attribute {attribute.name!r} is symbolic, so it takes no cuts")
+    # Python compares integers with floats exactly; NumPy would round those above 2**53.
+    return bisect_left(range(len(attribute.values)), cut, key=attribute.values.item)
+
+
+class CutSet:
+    """An immutable set of cuts. It iterates as (attribute, value), and `cuts[attribute]` gives
+    that attribute's values in ascending order.
+
+    >>> cuts = CutSet({"a1": [3.5], "a2": [6.5, 3.5]})
+    >>> len(cuts), cuts["a2"]
+    (3, [3.5, 6.5])
+    """
+
+    def __init__(self, cuts: CutsLike = ()) -> None:
+        named = cuts._values if isinstance(cuts, CutSet) else cuts
+        # An attribute named with no cuts is kept: `apply` makes one interval of it.
+        self._values: dict[str, list[float]] = (
+            {str(name): [] for name in named} if isinstance(named, Mapping) else {}
+        )
+        for name, value in cut_list(cuts):
+            self._values.setdefault(name, []).append(value)
+        for values in self._values.values():
+            values.sort()
+
+    def __len__(self) -> int:
+        return sum(map(len, self._values.values()))
+
+    def __iter__(self) -> Iterator[Cut]:
+        return (Cut(name, value) for name, values in self._values.items() for value in values)
+
+    def __getitem__(self, attribute: str) -> list[float]:
+        return list(self._values.get(attribute, ()))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CutSet) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+    def __repr__(self) -> str:
+        return f"CutSet({self.to_dict()})"
+
+    def to_dict(self) -> dict[str, list[float]]:
+        """The attributes that have cuts, each with its values."""
+        return {name: list(values) for name, values in self._values.items() if values}
+
+    @overload
+    def apply(self, data: DecisionTable) -> DecisionTable: ...
+    @overload
+    def apply(self, data: pd.DataFrame) -> pd.DataFrame: ...
+
+    def apply(self, data: DecisionTable | pd.DataFrame) -> DecisionTable | pd.DataFrame:
+        """Replace numbers by intervals such as "[3.5, 6.5)". Columns are matched by name.
+
+        In a table every numeric attribute becomes symbolic, with a single interval if it has no
+        cuts. In a DataFrame the columns that this set names become ordered categoricals.
+        """
+        if isinstance(data, DecisionTable):
+            return self._apply_to_table(data)
+        if not isinstance(data, pd.DataFrame):
+            raise InputError(f"cuts apply to a DecisionTable or a DataFrame, not {type(data)}")
+        names = column_names(data.columns)
+        encoder, result = Encoder(lambda row: f"row {data.index[row]}"), data.copy(deep=False)
+        for name, cuts in self._values.items():
+            if cuts or name in names:
+                (column,) = positions(names, name)
+                attribute, codes = encoder.encode(name, data.iloc[:, column], "numeric")
+                interval = np.append(_interval_of_values(attribute, cuts), -1)[codes]
+                categories = pd.Index(interval_names(cuts))
+                result.isetitem(column, pd.Categorical.from_codes(interval, categories, True))
+        return result
+
+    def _apply_to_table(self, table: DecisionTable) -> DecisionTable:
+        given = self.to_dict()
+        cuts = dict(zip(positions(table.names, given, "attribute"), given.values(), strict=True))
+        attributes, codes = list(table.attributes), table.codes.copy()
+        for a, attribute in enumerate(attributes):
+            if attribute.numeric or a in cuts:
+                own = cuts.get(a, [])
+                used, code = np.unique(_interval_of_values(attribute, own), return_inverse=True)
+                codes[a] = np.append(code, len(used))[codes[a]]
+                names: Any = np.array(interval_names(own), object)[used]
+                attributes[a] = Attribute(attribute.name, "symbolic", names, attribute.missing, True)
+        return replace(table, attributes=tuple(attributes), codes=codes, notes=())
+
+
+def interval_names(cuts: list[float]) -> list[str]:
+    return [
+        f"{'(' if low == -inf else '['}{low!r}, {high!r})"
+        for low, high in pairwise([-inf, *cuts, inf])
+    ]
+
+
+def _interval_of_values(attribute: Attribute, cuts: list[float]) -> Ints:
+    starts = np.array([values_below(attribute, cut) for cut in cuts], np.int64)
+    return np.searchsorted(starts, np.arange(len(attribute.values)), side="right")

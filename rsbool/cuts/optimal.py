@@ -1,0 +1,58 @@
+"""Cut sets that are proven to be as small as any."""
+
+from functools import partial
+
+import numpy as np
+
+from rsbool.arrays import Ints
+from rsbool.boolean.effort import Effort
+from rsbool.boolean.proof import Engine
+from rsbool.boolean.solver import Solution, prune_last_first
+from rsbool.cuts.md import greedy_steps
+from rsbool.cuts.problem import CutProblem
+from rsbool.cuts.result import CutResult
+from rsbool.discernibility.matrix import Source
+from rsbool.discernibility.result import DEFAULT_TIME_LIMIT, Search
+from rsbool.progress import Report
+
+
+def optimal_cuts(
+    table: Source,
+    s: int | None = None,
+    *,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    work_limit: float | None = None,
+    engine: Engine = "auto",
+    seed: int = 0,
+    n_jobs: int = 1,
+    progress: bool | Report | None = None,
+) -> CutResult:
+    """A smallest s-consistent cut set: a shortest prime implicant of F_s.
+
+    `s` defaults to all attributes. The search starts from the MD heuristic's answer, which is
+    always completed. If a limit ends it first, the result is still valid and irreducible, with
+    status "feasible" and a proven `lower_bound`. Ctrl-C raises `Interrupted`, a KeyboardInterrupt
+    whose `result` is the best answer so far.
+    """
+    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress)
+    problem = CutProblem(table, s)
+    answer = partial(CutResult.of, problem, effort=search.effort, method="exact")
+    if problem.s == 1:
+        choice = _forced_at_s1(problem)
+        return answer(Solution(choice, problem.variables.cost_of(choice)))
+    return search.run(problem, prune_last_first(problem, greedy_steps(problem)), answer)
+
+
+def _forced_at_s1(problem: CutProblem) -> Ints:
+    """Each attribute must do alone what it can: two neighbouring values need a cut unless all
+    their objects have one and the same label."""
+    labels, forced = problem.matrix.labels, [np.zeros(0, np.int64)]
+    for a, attribute in enumerate(problem.matrix.attributes):
+        if attribute.numeric:
+            codes, count = problem.matrix.codes[a], len(attribute.values)
+            label = np.empty(count + 1, np.int32)
+            label[codes] = labels
+            label[codes[label[codes] != labels]] = -1
+            below, above = label[:count][:-1], label[:count][1:]
+            forced.append(problem.first_variable[a] + np.flatnonzero((below != above) | (below < 0)))
+    return np.concatenate(forced)

@@ -1,0 +1,125 @@
+"""How many pairs still need each cut when a pair needs several attributes (s < k).
+
+Class counts no longer tell, so pairs are visited, but never stored: the gains start from all pairs,
+and each time an attribute discerns a pair, what that pair no longer needs is taken out. A pair is
+visited at most once per attribute, in O(attributes) vector steps.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rsbool.arrays import Ints
+from rsbool.boolean.effort import SLICE
+from rsbool.cuts.block_gains import BlockGains
+from rsbool.cuts.problem import CutProblem
+from rsbool.discernibility.partition import Partition
+from rsbool.errors import TooLargeError
+from rsbool.jit import kernel
+
+MOST_PAIRS = 10**10
+
+
+class Side(NamedTuple):
+    """Some objects in order of label, copied so that loops over them run through memory."""
+
+    labels: Ints
+    codes: Ints
+    cells: Ints
+    lost: Ints  # by attribute and object: pairs taken out above it, less those below it
+
+
+class PairGains:
+    def __init__(self, problem: CutProblem) -> None:
+        matrix = problem.matrix
+        if matrix.pair_count > MOST_PAIRS:
+            raise TooLargeError(
+                f"MD with s below k visits every pair, and this table has {matrix.pair_count:,}; "
+                f"the limit is {MOST_PAIRS:,}. Use s = k or a sample of the rows"
+            )
+        self._problem = problem
+        self._codes = matrix.codes.take(matrix.objects, axis=1)
+        self._labels = matrix.labels[matrix.objects]
+        self._cells = np.zeros_like(self._codes)  # named by their lowest code
+        self._gains = BlockGains(problem, Partition.by(matrix.codes, [])).gains()
+        self._lost = np.zeros_like(self._gains)
+        for a in problem.uncut_codes:
+            attribute = matrix.attributes[a]
+            first = len(attribute.values) if attribute.numeric else 1
+            for code in range(max(first, 1), attribute.code_count):
+                self._open_gate(a, code)
+
+    def gains(self) -> Ints:
+        return self._gains
+
+    def take(self, variable: int) -> None:
+        a = int(self._problem.variables.group[variable])
+        self._open_gate(a, int(variable - self._problem.first_variable[a]) + 1)
+
+    def _open_gate(self, a: int, code: int) -> None:
+        """Let attribute a tell the codes below `code` from the others."""
+        codes, cells = self._codes[a], self._cells[a]
+        inside = cells == cells[np.argmax(codes == code)]
+        below, above = (np.flatnonzero(inside & side) for side in (codes < code, codes >= code))
+        few, many = sorted((self._side(below), self._side(above)), key=lambda side: side.lost.size)
+        needed = np.empty(len(many.labels), np.int32)
+        step = SLICE * 10 // (many.lost.size + 1) + 1
+        for start in range(0, len(few.labels), step):
+            stop = min(start + step, len(few.labels))
+            _take_out(few, many, a, self._problem.demand, start, stop, needed)
+        _subtract((few, many), self._problem.first_variable, self._gains, self._lost)
+        cells[above] = code
+
+    def _side(self, objects: Ints) -> Side:
+        codes, cells = self._codes.take(objects, axis=1), self._cells.take(objects, axis=1)
+        return Side(self._labels[objects], codes, cells, np.zeros_like(codes))
+
+
+@kernel
+def _take_out(
+    few: Side, many: Side, cut: int, demand: int, start: int, stop: int, needed: Ints
+) -> None:
+    """The attribute `cut` now discerns each x of few[start:stop] from all of `many`.
+
+    A pair that still needed cuts no longer counts for that attribute; one that needed only this
+    one counts for none.
+    """
+    count = len(many.labels)
+    for x in range(start, stop):
+        label = few.labels[x]
+        for y in range(count):
+            needed[y] = demand if many.labels[y] != label else 0
+        for a in range(len(few.codes)):
+            cells, cell = many.cells[a], few.cells[a, x]
+            for y in range(count):
+                needed[y] -= np.int32(cells[y] != cell)
+        finished = 0
+        for y in range(count):
+            finished |= needed[y] == 1
+        for a in range(len(few.codes)):
+            if a != cut and not finished:
+                continue
+            cells, cell, codes, code = many.cells[a], few.cells[a, x], many.codes[a], few.codes[a, x]
+            lost, total, most = many.lost[a], np.int32(0), np.int32(demand if a == cut else 1)
+            for y in range(count):
+                gone = (needed[y] > 0) & (needed[y] <= most) & (cells[y] == cell)
+                side = np.int32(np.int32(gone & (codes[y] > code)) - np.int32(gone & (codes[y] < code)))
+                lost[y] -= side
+                total = np.int32(total + side)
+            few.lost[a, x] += total
+
+
+@kernel
+def _subtract(sides: tuple[Side, Side], first_variable: Ints, gains: Ints, lost: Ints) -> None:
+    """A pair taken out leaves the cuts from its lower value to its higher: a running sum."""
+    for a in range(len(first_variable) - 1):
+        first, stop = first_variable[a], first_variable[a + 1]
+        for side in sides:
+            for x in range(len(side.labels)):
+                if first + side.codes[a, x] < stop:
+                    lost[first + side.codes[a, x]] += side.lost[a, x]
+        running = 0
+        for variable in range(first, stop):
+            running += lost[variable]
+            gains[variable] -= running
+            lost[variable] = 0

@@ -1,0 +1,59 @@
+"""The answer of a search for cuts."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rsbool.boolean.effort import Effort
+from rsbool.boolean.solver import Solution
+from rsbool.cuts.cut_set import CutSet
+from rsbool.cuts.problem import CutProblem
+from rsbool.discernibility.result import Result, outcome
+from rsbool.wording import aligned, counted
+
+
+class Step(NamedTuple):
+    """One choice of the MD heuristic: the cut, how many pairs needed it, and whether it stayed."""
+
+    attribute: str
+    value: float
+    pairs: int
+    kept: bool
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class CutResult(Result):
+    """`steps` is the trace of the MD heuristic, and empty for other methods."""
+
+    cuts: CutSet
+    s: int
+    steps: tuple[Step, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        problem: CutProblem,
+        solution: Solution,
+        effort: Effort,
+        method: str,
+        steps: tuple[Step, ...] = (),
+    ) -> "CutResult":
+        return cls(
+            method=method,
+            cuts=problem.cut_set(map(problem.cut, solution.choice.tolist())),
+            s=problem.s,
+            steps=steps,
+            notes=problem.notes,
+            **outcome(problem, solution, effort),
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        steps = {"steps": [step._asdict() for step in self.steps]} if self.method == "md" else {}
+        return {"cuts": self.cuts.to_dict(), "s": self.s, **super().to_dict(), **steps}
+
+    def report(self) -> str:
+        title = (
+            f"{counted(self.size, 'cut')} for s = {self.s} ({self.method}, {self.seconds:.3f} s): "
+            f"{self.verdict}"
+        )
+        rows = [("", name, ", ".join(map(repr, own))) for name, own in self.cuts.to_dict().items()]
+        return f"{title}\n{aligned(rows)}".rstrip()

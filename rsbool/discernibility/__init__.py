@@ -1,0 +1,1 @@
+"""Elementary sets, the implicit discernibility matrix, and its Boolean functions."""

@@ -1,0 +1,43 @@
+"""The verdict of a checker."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rsbool.arrays import Ints
+from rsbool.boolean.effort import Effort
+from rsbool.discernibility.pair_problem import PairProblem
+
+
+@dataclass(frozen=True)
+class Check:
+    """True when the set is consistent and irreducible.
+
+    `pair` holds the row labels of two objects that it fails to discern, if there are any.
+    Otherwise `redundant` is a member that it can do without, if there is one.
+    """
+
+    pair: tuple[Any, Any] | None = None
+    redundant: Any = None
+
+    @property
+    def consistent(self) -> bool:
+        return self.pair is None
+
+    @property
+    def irreducible(self) -> bool:
+        return self.consistent and self.redundant is None
+
+    def __bool__(self) -> bool:
+        return self.irreducible
+
+
+def lost_pair(problem: PairProblem, choice: Ints) -> tuple[Any, Any] | None:
+    """The row labels of a pair that the choice leaves undiscerned."""
+    violated = problem.violated(choice, 1, Effort())
+    return tuple(problem.matrix.row_labels(violated.origin[0])) if len(violated) else None
+
+
+def spare_variable(problem: PairProblem, choice: Ints) -> int | None:
+    """A variable that the valid choice can do without."""
+    effort = Effort()
+    return next((v for v in choice.tolist() if not len(problem.needs(choice, v, effort))), None)

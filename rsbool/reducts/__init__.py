@@ -1,0 +1,1 @@
+"""Reducts: greedy, provably minimum, and checks."""

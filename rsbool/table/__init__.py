@@ -1,0 +1,1 @@
+"""Decision tables: values encoded once as small integers, with their names and kinds."""

@@ -1,0 +1,47 @@
+"""One column of a table."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rsbool.arrays import Ints
+
+Kind = Literal["numeric", "symbolic"]
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """A name, a kind, and the distinct values in ascending order.
+
+    An object's *code* is the position of its value, or `len(values)` when that is missing.
+    """
+
+    name: str
+    kind: Kind
+    values: NDArray[Any]
+    missing: int = 0  # how many objects have no value
+    declared: bool = False  # whether the kind was given rather than assumed
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind == "numeric"
+
+    @property
+    def code_count(self) -> int:
+        return len(self.values) + bool(self.missing)
+
+    @property
+    def whole_numbers(self) -> bool:
+        return self.values.dtype.kind in "iu" or (
+            self.values.dtype == object and all(type(value) is int for value in self.values)
+        )
+
+    def decode(self, codes: Ints) -> NDArray[Any]:
+        """The values for these codes; missing is NaN among floats and None elsewhere."""
+        if not self.missing:
+            return self.values[codes]
+        if self.values.dtype.kind == "f":
+            return np.append(self.values, np.nan)[codes]
+        return np.append(self.values.astype(object), np.array([None]))[codes]

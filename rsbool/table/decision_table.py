@@ -1,0 +1,214 @@
+"""The decision table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from rsbool.arrays import Ints
+from rsbool.errors import InputError
+from rsbool.table import assumptions
+from rsbool.table.attribute import Attribute, Kind
+from rsbool.table.encode import Encoder
+from rsbool.table.names import Names, column_names, positions
+from rsbool.wording import counted
+
+LAST = -1  # as `decision`: the last column that has no other role
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DecisionTable:
+    """Objects described by condition attributes and, unless it is an information system, a
+    decision. Build one with `read_table`, `from_frame` or `from_arrays`."""
+
+    attributes: tuple[Attribute, ...]
+    codes: Ints  # by attribute, then object
+    decision: Attribute | None
+    classes: Ints  # each object's decision code; all 0 with no decision
+    index: pd.Index[Any]  # row labels
+    name: str = "table"
+    notes: tuple[str, ...] = field(default=())  # what was assumed in reading it
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        decision: Hashable | None = LAST,
+        *,
+        id: Hashable | None = None,
+        ignore: Names = (),
+        symbolic: Names = (),
+        numeric: Names = (),
+        na_values: str | Collection[Any] = (),
+        name: str = "table",
+        place: Callable[[int], str] | None = None,
+    ) -> DecisionTable:
+        """Encode a DataFrame. `decision=None` makes an information system.
+
+        Columns of numbers are numeric and the others symbolic, unless declared. With 20 rows or
+        more, an undeclared column that looks like an identifier becomes the row label; `notes`
+        says so. `place(position)` words a row's place for error messages.
+        """
+        if not isinstance(frame, pd.DataFrame):
+            raise InputError(f"expected a pandas DataFrame; got {type(frame).__name__}")
+        if frame.empty:
+            raise InputError(f"the table is empty: it has no {'columns' if len(frame) else 'rows'}")
+        encoder = Encoder(
+            place or (lambda row: f"row {frame.index[row]}"),
+            [na_values] if isinstance(na_values, str) else list(na_values),
+        )
+        builder = _Builder(frame, encoder)
+        builder.declare(symbolic, numeric)
+        return builder.build(decision, id, ignore, name)
+
+    @classmethod
+    def from_arrays(
+        cls,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        *,
+        names: Names | None = None,
+        **options: Any,
+    ) -> DecisionTable:
+        """Encode a row of `X` per object, with decisions `y`. The attributes are named a1, a2, ...
+        unless `names` or `X` names them. Other options are those of `from_frame`."""
+        if isinstance(X, pd.DataFrame):
+            frame = X.copy(deep=False)
+        else:
+            cells = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
+            if cells.ndim != 2:
+                raise InputError("X must have two dimensions, with rows of equal length")
+            frame = pd.DataFrame(cells, columns=[f"a{j + 1}" for j in range(cells.shape[1])])
+        if names is not None:
+            given = [names] if isinstance(names, str) else list(names)
+            if len(given) != frame.shape[1]:
+                raise InputError(f"X has {frame.shape[1]} columns but there are {len(given)} names")
+            frame.columns = pd.Index(given)
+        if y is None:
+            return cls.from_frame(frame, None, **options)
+        labels = y if isinstance(y, np.ndarray) else np.array(y, dtype=object)
+        if labels.shape not in ((len(frame),), (len(frame), 1)):
+            raise InputError(f"X has {len(frame)} rows but y has the shape {labels.shape}")
+        decision = str(getattr(y, "name", None) or "d")
+        while decision in map(str, frame.columns):
+            decision += "_"
+        frame[decision] = labels.ravel()
+        return cls.from_frame(frame, decision, **options)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the condition attributes."""
+        return [attribute.name for attribute in self.attributes]
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        return {attribute.name: attribute.kind for attribute in self.attributes}
+
+    def to_frame(self) -> pd.DataFrame:
+        columns = {a.name: a.decode(c) for a, c in zip(self.attributes, self.codes, strict=True)}
+        if self.decision:
+            columns[self.decision.name] = self.decision.decode(self.classes)
+        return pd.DataFrame(columns, index=self.index)
+
+    @property
+    def summary(self) -> str:
+        size = f"{counted(len(self), 'object')}, {counted(len(self.attributes), 'attribute')}"
+        if self.decision is None:
+            return f"{self.name}: {size}, no decision"
+        classes = counted(len(self.decision.values), "class", "classes")
+        return f"{self.name}: {size}, decision {self.decision.name!r} with {classes}"
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary, *self.notes])
+
+
+class _Builder:
+    """Gives each column of a frame its role."""
+
+    def __init__(self, frame: pd.DataFrame, encoder: Encoder) -> None:
+        self.frame, self.encoder = frame, encoder
+        self.names = column_names(frame.columns)
+        self.kinds: dict[int, Kind] = {}
+        self.index = frame.index
+        self.labelled = False
+        self.notes: list[str] = []
+
+    def declare(self, symbolic: Names, numeric: Names) -> None:
+        self.kinds = dict.fromkeys(positions(self.names, symbolic), "symbolic")
+        for column in positions(self.names, numeric):
+            if self.kinds.setdefault(column, "numeric") != "numeric":
+                raise InputError(f"column {self.names[column]!r} is declared symbolic and numeric")
+
+    def build(
+        self, decision: Hashable | None, id: Hashable | None, ignore: Names, name: str
+    ) -> DecisionTable:
+        taken = set(positions(self.names, ignore))
+        if id is not None:
+            (column,) = positions(self.names, [id])
+            self._label_rows(column)
+            taken.add(column)
+        columns = [column for column in range(len(self.names)) if column not in taken]
+        target, classes = None, np.zeros(len(self.frame), np.int32)
+        if decision is not None and columns:
+            (column,) = columns[-1:] if decision == LAST else positions(self.names, [decision])
+            if column in taken:
+                raise InputError(f"the decision {self.names[column]!r} is also ignored or the id")
+            columns.remove(column)
+            target, classes = self._decision(column, assumed=decision == LAST)
+        attributes, codes = self._conditions(columns)
+        self.notes += assumptions.notes_on_kinds(attributes, len(self.frame))
+        self.notes += assumptions.notes_on_spelling([*attributes, target] if target else attributes)
+        return DecisionTable(
+            tuple(attributes), codes, target, classes, self.index, name, tuple(self.notes)
+        )
+
+    def _encode(self, column: int, kind: Kind | None) -> tuple[Attribute, Any]:
+        return self.encoder.encode(self.names[column], self.frame.iloc[:, column], kind)
+
+    def _label_rows(self, column: int) -> None:
+        self.index = pd.Index(self.frame.iloc[:, column], name=self.names[column])
+        self.labelled = True
+
+    def _decision(self, column: int, assumed: bool) -> tuple[Attribute, Any]:
+        target, classes = self._encode(column, "symbolic")
+        if target.missing:
+            row = int(np.argmax(classes == len(target.values)))
+            raise InputError(
+                f"the decision {target.name!r} is missing for {counted(target.missing, 'object')} "
+                f"(first: {self.encoder.place(row)}); fill it in, remove those rows, or name "
+                "another column as the decision"
+            )
+        if assumed and (sign := assumptions.identifier_sign(target, len(classes))):
+            raise InputError(
+                f"the last column, {target.name!r}, would be the decision, but {sign}; "
+                "name the decision column"
+            )
+        return target, classes
+
+    def _conditions(self, columns: list[int]) -> tuple[list[Attribute], Ints]:
+        attributes: list[Attribute] = []
+        codes = np.empty((len(columns), len(self.frame)), np.int32)
+        for column in columns:
+            attribute, codes[len(attributes)] = self._encode(column, self.kinds.get(column))
+            sign = assumptions.identifier_sign(attribute, len(self.frame))
+            if column in self.kinds or not sign:
+                attributes.append(attribute)
+                continue
+            role = "is left out" if self.labelled else "is the row label"
+            self.notes.append(
+                f"Column {attribute.name!r} {role}, not an attribute: {sign}. "
+                f"Declare it {attribute.kind} to keep it."
+            )
+            if not self.labelled:
+                self._label_rows(column)
+        if not attributes:
+            raise InputError(" ".join(["the table has no condition attribute.", *self.notes]))
+        return attributes, codes[: len(attributes)]
