@@ -31,6 +31,12 @@ def helper(function: Function) -> Function:
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
+def steering(function: Function) -> Function:
+    """A helper whose floating-point sums may be reordered, because no proof rests on them."""
+    loose = {"reassoc", "arcp", "contract", "nsz", "nnan"}
+    return cast(Function, register_jitable(fastmath=loose, **_OPTIONS)(function))
+
+
 class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Says once per process why the first answer is late."""
 

@@ -6,7 +6,7 @@ import numpy as np
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Flags, Ints
 from rsbool.jit import helper
 
 if TYPE_CHECKING:
@@ -57,3 +57,16 @@ def random_below(state: Any, bound: int) -> int:
     value = np.uint64(state.random) * np.uint64(6364136223846793005) + np.uint64(1)
     state.random = np.int64(value)
     return int(np.int64(value >> np.uint64(32)) * bound >> 32)
+
+
+def packed(members: Flags) -> Ints:
+    """Each row of flags as a row of words."""
+    rows, count = members.shape
+    data = np.zeros((rows, 8 * max(words_for(count), 1)), np.uint8)
+    data[:, : (count + 7) // 8] = np.packbits(members, axis=1, bitorder="little")
+    return data.view("<i8").astype(np.int64, copy=False)
+
+
+def unpacked(words: Ints, count: int) -> Flags:
+    data = np.ascontiguousarray(words, "<i8").view(np.uint8)
+    return np.unpackbits(data, axis=1, count=count, bitorder="little").view(np.bool_)

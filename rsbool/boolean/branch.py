@@ -4,33 +4,30 @@ from collections.abc import Generator
 
 import numpy as np
 
-from rsbool.arrays import Ints
 from rsbool.boolean import endgame
 from rsbool.boolean.effort import SLICE
 from rsbool.boolean.endgame import MOST_PICKS, Endgame, play
-from rsbool.boolean.lagrangian import raise_bound
+from rsbool.boolean.lagrangian import is_affordable, tighten
 from rsbool.boolean.node import FREE, Node, Tree, gather, plant, tightest_row
 from rsbool.boolean.shrink import Part
 from rsbool.jit import helper, kernel
 
-PAUSED, REFUTED, FOUND = -1, -2, -3
-STEPS_PER_NODE = 20
-NODE_PACE = 0.5
-ENDGAME_LEAVES = 3000  # a node with about this few leaves below it is not worth bounding
+PAUSED, REFUTED, FOUND, NARROWED = -1, -2, -3, -4
+STEPS_PER_NODE = 16
+STEPS_AT_ROOT = 40
+ENDGAME_LEAVES = 4000  # a node with about this few leaves below it is not worth bounding
 
 
 def search(part: Part) -> Generator[int, None, None]:
     """Raise the part's bound until it is settled. Yields its work."""
     cost = part.variables.cost
     cheapest = int(cost.min())
-    depth = min(part.ceiling // cheapest, len(cost)) + MOST_PICKS
-    tree, node = plant(part, depth, scale=max(2**28 // int(cost.max()), 1))
+    tree, node = plant(part, depth=min(part.ceiling // cheapest, len(cost)) + 1)
     end = endgame.prepare(len(part.constraints), len(cost))
     yield from _bound_root(part, tree, node)
-    root_prices = tree.prices[0].copy()
     while not part.settled:
         budget = min(part.bound + cheapest, part.ceiling) - 1
-        _return_to_root(tree, root_prices)
+        tree.closed_at[:], tree.is_picked[:], tree.n.depth, tree.n.spent = FREE, 0, 0, 0
         outcome = PAUSED
         while outcome == PAUSED and part.bound <= budget < part.ceiling:
             outcome = _explore(tree, node, end, budget, SLICE)
@@ -42,27 +39,22 @@ def search(part: Part) -> Generator[int, None, None]:
 
 
 def _bound_root(part: Part, tree: Tree, node: Node) -> Generator[int, None, None]:
-    """Converge the root's prices, at a pace that halves whenever a round gains little."""
-    pace, best, scale = 1.0, 0, int(node.n.scale)
-    while pace > 0.01 and not part.settled:
-        bound = _price_root(tree, node, min(part.ceiling - 1, best // scale * 2 + int(part.variables.cost.max())), pace)
-        if bound < best + scale * 0.02 * part.variables.cost.min():
-            pace /= 2
-        best = bound
-        part.bound = max(part.bound, -(-bound // scale))
+    """Converge the root's prices, for as long as that lifts the bound by a good part of a pick."""
+    cheapest, estimate, stalls = int(part.variables.cost.min()), 0.0, 0
+    while stalls < 2 and not part.settled:
+        budget = max(int(estimate), cheapest)
+        slack, rate = _price_root(tree, node, budget), int(node.n.rate)
+        part.bound = max(part.bound, budget - slack // rate)
+        stalls = stalls + 1 if budget - slack / rate < estimate + 0.1 * cheapest else 0
+        estimate = max(estimate, budget - slack / rate)
         yield int(node.n.work)
 
 
-def _return_to_root(tree: Tree, prices: Ints) -> None:
-    tree.closed_at[:], tree.is_picked[:], tree.prices[0] = FREE, 0, prices
-    tree.n.depth = tree.n.spent = 0
-
-
 @kernel
-def _price_root(tree: Tree, node: Node, budget: int, pace: float) -> int:
+def _price_root(tree: Tree, node: Node, budget: int) -> int:
     node.n.work = 0
     gather(tree, node)
-    return raise_bound(node, tree.prices[0], budget, 2 * STEPS_PER_NODE, pace)
+    return tighten(node, tree.prices[0], tree.shares[0], budget, STEPS_AT_ROOT, True)
 
 
 @kernel
@@ -76,20 +68,18 @@ def _explore(tree: Tree, node: Node, end: Endgame, budget: int, allowance: int) 
     while node.n.work < allowance:
         tree.n.nodes += 1
         verdict = _examine(tree, node, end, budget - tree.n.spent)
-        if verdict == FOUND:
-            return FOUND
-        if verdict != REFUTED:
+        if verdict >= 0:
             _pick(tree, verdict)
-        elif tree.n.depth:
+        elif verdict == REFUTED and tree.n.depth:
             _exclude_last_pick(tree)
-        else:
-            return REFUTED
+        elif verdict != NARROWED:
+            return verdict
     return PAUSED
 
 
 @helper
 def _examine(tree: Tree, node: Node, end: Endgame, budget: int) -> int:
-    """FOUND, REFUTED, or the variable to branch on."""
+    """FOUND, REFUTED, NARROWED (variables were excluded), or the variable to branch on."""
     if budget < 0 or not gather(tree, node):
         return REFUTED
     if node.n.rows == 0:
@@ -97,43 +87,32 @@ def _examine(tree: Tree, node: Node, end: Endgame, budget: int) -> int:
     picks = budget // node.n.cheapest
     if node.n.most_need > picks:
         return REFUTED
-    for v in range(node.n.variables + 1):
-        node.rank[v] = v
-    row, width = tightest_row(node, node.rank)
+    row, width, literals = tightest_row(node)
     if width == node.need[row]:
         return int(node.variable[node.low[node.start[row]]])
-    if node.n.most_need == 1 and (
-        picks <= 2 or (picks <= MOST_PICKS and float(width) ** (picks - 1) <= ENDGAME_LEAVES)
-    ):
+    # Below the first pick, rows of about half the mean width are left to branch on.
+    leaves = width * (literals / node.n.rows / 2) ** (min(picks, MOST_PICKS) - 2)
+    if node.n.most_need == 1 and picks <= MOST_PICKS and (picks <= 2 or leaves <= ENDGAME_LEAVES):
         count = play(end, node, budget)
         for position in range(count):
             _pick(tree, node.variable[end.picked[position]])
         return FOUND if count else REFUTED
-    prices = tree.prices[tree.n.depth]
-    slack = budget * node.n.scale - raise_bound(node, prices, budget, STEPS_PER_NODE, NODE_PACE)
-    if slack < 0:
-        return REFUTED
-    return _most_promising(tree, node, slack)
+    depth = tree.n.depth
+    slack = tighten(node, tree.prices[depth], tree.shares[depth], budget, STEPS_PER_NODE, False)
+    return REFUTED if slack < 0 else _most_promising(tree, node, slack)
 
 
 @helper
 def _most_promising(tree: Tree, node: Node, slack: int) -> int:
-    """Exclude the variables that would lift the bound by more than `slack`; of the others in the
-    tightest row, the one of least reduced cost."""
+    """Exclude the variables that the slack cannot afford. Of the others, the one with the largest
+    share: both picking and excluding it move the bound."""
+    best, best_share = NARROWED, -1.0
     for v in range(node.n.variables):
-        affordable = node.reduced[v] <= slack
-        node.rank[v + 1] = node.rank[v] + affordable
-        if not affordable:
+        if not is_affordable(node, v, slack):
             tree.closed_at[node.variable[v]] = tree.n.depth
-    row, width = tightest_row(node, node.rank)
-    if width < node.need[row]:
-        return REFUTED
-    best = node.low[node.start[row]]
-    for r in range(node.start[row], node.start[row + 1]):
-        for v in range(node.low[r], node.high[r]):
-            if node.reduced[v] < node.reduced[best]:
-                best = v
-    return int(node.variable[best])
+        elif best == NARROWED or node.mean_share[v] > best_share:
+            best, best_share = node.variable[v], node.mean_share[v]
+    return best
 
 
 @helper
@@ -144,6 +123,8 @@ def _pick(tree: Tree, v: int) -> None:
     for position in range(tree.row_count[depth]):
         tree.rows[depth + 1, position] = tree.rows[depth, position]
         tree.prices[depth + 1, position] = tree.prices[depth, position]
+    for w in range(len(tree.cost)):
+        tree.shares[depth + 1, w] = tree.shares[depth, w]
     tree.n.spent += tree.cost[v]
     tree.n.depth += 1
 

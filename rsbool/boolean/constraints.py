@@ -103,6 +103,14 @@ class Constraints:
         present = high > low
         return Constraints(low * present, high * present, self.demand, self.origin)
 
+    def members(self, variables: int) -> Flags:
+        """For each constraint, which variables it holds."""
+        edges = np.zeros((len(self), variables + 1), np.int8)
+        rows = np.nonzero(self.present)[0]
+        edges[rows, self.low[self.present]] += 1
+        edges[rows, self.high[self.present]] -= 1
+        return np.cumsum(edges[:, :-1], axis=1, dtype=np.int8) > 0
+
     def rows(self) -> Iterator[tuple[list[range], int]]:
         """Each constraint as its non-empty ranges and its demand, in Python integers."""
         for low, high, demand in zip(self.low, self.high, self.demand.tolist(), strict=True):

@@ -2,10 +2,10 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from numbers import Real
-from typing import Literal
+from typing import Literal, TypeVar
 
 from rsbool.errors import InputError
 from rsbool.jit import clock
@@ -18,6 +18,9 @@ STEPS_PER_UNIT = 1000
 SLICE = 4_000_000
 # What one round trip through Python costs, in steps.
 PYTHON_CALL = 20_000
+
+
+Value = TypeVar("Value")
 
 
 class LimitReached(Exception):
@@ -53,6 +56,15 @@ class Effort:
             raise LimitReached("work_limit")
         if self._time_limit is not None and self.seconds > self._time_limit:
             raise LimitReached("time_limit")
+
+    def finish(self, steps: Generator[int, None, Value]) -> Value:
+        """Run a generator that yields its work, and return what it returns."""
+        while True:
+            try:
+                self.spend(next(steps))
+            except StopIteration as end:
+                value: Value = end.value
+                return value
 
     @property
     def interrupted(self) -> bool:

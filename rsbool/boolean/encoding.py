@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
+import numpy as np
 from pysat.card import CardEnc, EncType
 
 from rsbool.boolean.constraints import Constraints
@@ -53,3 +55,31 @@ def at_least_template(count: int, demand: int) -> tuple[list[Clause], int]:
         list(range(1, count + 1)), bound=demand, top_id=count, encoding=EncType.seqcounter
     )
     return encoding.clauses, max(encoding.nv - count, 0)
+
+
+class Size(NamedTuple):
+    variables: int
+    clauses: int
+    literals: int
+
+
+def written_size(constraints: Constraints, variables: int) -> Size:
+    """What `Encoder.clauses` would write, without writing it."""
+    plain = constraints.demand == 1
+    rest = constraints[~plain]
+    long = rest.high - rest.low > 1
+    spans = np.unique(rest.low[long].astype(np.int64) << 32 | rest.high[long])
+    variables += len(spans)
+    clauses = int(plain.sum()) + len(spans)
+    literals = int(
+        constraints.width[plain].sum() + ((spans & 0xFFFFFFFF) - (spans >> 32) + 1).sum()
+    )
+    shapes = rest.present.sum(axis=1) << 32 | rest.demand
+    for shape, times in zip(
+        *map(np.ndarray.tolist, np.unique(shapes, return_counts=True)), strict=True
+    ):
+        template, extra = at_least_template(*divmod(shape, 1 << 32))
+        variables += times * extra
+        clauses += times * len(template)
+        literals += times * sum(map(len, template))
+    return Size(variables, clauses, literals)

@@ -1,85 +1,163 @@
 """The Lagrangian bound of a node.
 
-For any prices p >= 0 on the rows, a cover costs at least
+Put any prices p >= 0 on the rows, and let load[v] be the sum of the prices of v's rows. A cover
+carries a load of at least sum(need * p). For any rate t >= 0, one within the budget carries at most
 
-    sum of need[c] * p[c]  +  sum of min(0, reduced[v]),   reduced[v] = cost[v] - prices of v's rows
+    t * budget + sum(max(0, load[v] - t * cost[v]))
 
-and reduced[v] more if it holds a variable with reduced[v] > 0. Prices are integers in units of
-1 / scale, so the bound is exact: floating point only steers them.
+The *slack* is the second less the first. If it is negative there is no such cover, and otherwise
+none holds a variable with t * cost[v] - load[v] above it. All of this is in integers, so it is
+exact. Floating point only steers the prices: they play against fractional *shares* of the
+variables, and both sides multiply their weights by how well each does. On these matrices, whose
+neighbouring columns are nearly equal, that gets near the linear program's bound in a few steps,
+where a subgradient zigzags.
 """
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Floats
 from rsbool.boolean.node import Node
-from rsbool.jit import helper
+from rsbool.jit import helper, steering
 
-MOMENTUM = 0.7
-HIGHEST_PRICE = 2**31 - 1
+PRICE_TOTAL = 2**30  # with costs and budgets below 2**24, no product leaves 64 bits
+SHARE_PACE = 2.6
+PRICE_PACE = 0.5  # the product of the two paces must stay under about 1.5, or they oscillate
+# What a warm start adds evenly, so that rows and variables that had faded can return quickly.
+PRICE_SPREAD = 0.05
+SHARE_SPREAD = 2.0
+HOPELESS = 0.3  # picks by which the bound may fall short after a few steps before we give up
+
+
+@steering
+def _growth(rate: float) -> float:
+    """About exp(rate), within limits."""
+    root = 1.0 + 0.25 * min(max(rate, -3.5), 2.0)
+    return (root * root) * (root * root)
 
 
 @helper
-def _evaluate(node: Node) -> int:
-    """The bound at the current prices. Leaves the reduced costs in `trial`, and in `running`
-    the running count of the negative ones."""
-    trial, taken = node.trial, node.running
+def _charge_rows(node: Node) -> int:
+    """Fill `load` from the prices with a difference array; the load that a cover must carry."""
+    load, needed = node.load, 0
     for v in range(node.n.variables + 1):
-        trial[v] = 0
-    bound = 0
+        load[v] = 0
     for c in range(node.n.rows):
-        price = node.price[c]
-        if price:
-            bound += node.need[c] * price
-            for r in range(node.start[c], node.start[c + 1]):
-                trial[node.low[r]] += price
-                trial[node.high[r]] -= price
-    load = taken[0] = count = 0
-    scale = node.n.scale
-    for v in range(node.n.variables):
-        load += trial[v]
-        reduced = node.cost[v] * scale - load
-        trial[v] = reduced
-        bound += min(reduced, 0)
-        count += reduced < 0
-        taken[v + 1] = count
-    return bound
-
-
-@helper
-def _step(node: Node, length: float, momentum: float) -> None:
-    """Move the prices along the smoothed subgradient, far enough to gain `length` if linear."""
-    taken, norm = node.running, 0.0
-    for c in range(node.n.rows):
-        lack = node.need[c]
+        price = min(max(int(node.price[c] * PRICE_TOTAL), 0), PRICE_TOTAL)
+        needed += node.need[c] * price
         for r in range(node.start[c], node.start[c + 1]):
-            lack -= taken[node.high[r]] - taken[node.low[r]]
-        slope = momentum * node.slope[c] + (1.0 - momentum) * lack
-        node.slope[c] = slope
-        norm += slope * slope * ((slope > 0) | (node.price[c] > 0))
-    factor = length / max(norm, 1e-3)
-    for c in range(node.n.rows):
-        node.price[c] = int(min(max(node.price[c] + factor * node.slope[c], 0.0), HIGHEST_PRICE))
+            load[node.low[r]] += price
+            load[node.high[r]] -= price
+    running = 0
+    for v in range(node.n.variables):
+        running = load[v] = running + load[v]
+    return needed
 
 
 @helper
-def raise_bound(node: Node, prices: Ints, budget: int, steps: int, pace: float) -> int:
-    """The best bound of up to `steps` steps from `prices`, stopping once it is over `budget`.
+def _slack(node: Node, needed: int, budget: int) -> int:
+    """The slack of the averaged prices, at about the rate that makes it least."""
+    load, cost, highest = node.mean_load, node.cost, 0.0
+    for v in range(node.n.variables):
+        highest = max(highest, load[v] / cost[v])
+    low, rate = 0, int(highest) + 1
+    for _ in range(10):
+        middle, spent = (low + rate) >> 1, 0
+        for v in range(node.n.variables):
+            spent += cost[v] if load[v] > middle * cost[v] else 0
+        low, rate = (middle, rate) if spent > budget else (low, middle)
+    node.n.rate = rate = max(rate, 1)
+    carried = rate * budget
+    for v in range(node.n.variables):
+        carried += max(load[v] - rate * cost[v], 0)
+    return carried - needed
 
-    The best prices are written back, and their reduced costs to `node.reduced`. A step costs
+
+@steering
+def _move_shares(node: Node, budget: int) -> float:
+    """Shift the budget to variables of high load; the mean load per cost before the shift.
+
+    Leaves in `running_share` the running sums of where the shares are heading.
+    """
+    share, ahead, cost = node.share, node.running_share, node.cost
+    spent = carried = grown = 0.0
+    for v in range(node.n.variables):
+        spent += share[v] * cost[v]
+        carried += share[v] * node.load[v]
+    mean = max(carried / spent, 1.0)
+    for v in range(node.n.variables):
+        ahead[v + 1] = share[v] * _growth(SHARE_PACE * (node.load[v] / (mean * cost[v]) - 1.0))
+        grown += ahead[v + 1] * cost[v]
+    for v in range(node.n.variables):
+        new = min(max(ahead[v + 1] * (budget / grown), 1e-6), 1.0)
+        ahead[v + 1] = 2.0 * new - share[v] * (budget / spent)
+        share[v] = new
+        node.mean_share[v] += 0.2 * (new - node.mean_share[v])
+    running = 0.0
+    for v in range(node.n.variables):
+        running = ahead[v + 1] = running + ahead[v + 1]
+    return mean
+
+
+@steering
+def _move_prices(node: Node) -> None:
+    """Raise the prices of the rows that the shares do not cover."""
+    ahead, price = node.running_share, node.price
+    for c in range(node.n.rows):
+        covered = 0.0
+        for r in range(node.start[c], node.start[c + 1]):
+            covered += ahead[node.high[r]] - ahead[node.low[r]]
+        node.covered[c] = covered
+    for c in range(node.n.rows):
+        price[c] *= _growth(PRICE_PACE * (1.0 - node.covered[c] / node.need[c]))
+    _normalise_prices(node, 1e-7)
+
+
+@steering
+def _normalise_prices(node: Node, floor: float) -> None:
+    """Scale sum(need * price) to 1. The floor lets any row come back."""
+    total = 0.0
+    for c in range(node.n.rows):
+        node.price[c] = max(node.price[c], floor)
+        total += node.price[c] * node.need[c]
+    for c in range(node.n.rows):
+        node.price[c] /= total
+
+
+@helper
+def tighten(
+    node: Node, prices: Floats, shares: Floats, budget: int, steps: int, thorough: bool
+) -> int:
+    """The slack after up to `steps` steps from the given prices and shares, which are updated.
+
+    Unless `thorough`, it stops when the slack is negative or unlikely to become so. A step costs
     O(ranges + variables).
     """
-    scale = node.n.scale
     for c in range(node.n.rows):
-        node.price[c] = prices[c]
-    best = 0
+        node.price[c] = prices[c] + (1e-6 if thorough else PRICE_SPREAD) / node.n.rows
+    _normalise_prices(node, 1e-7)
+    spread = (1e-6 if thorough else SHARE_SPREAD) * budget / (node.n.cheapest * node.n.variables)
+    for v in range(node.n.variables):
+        node.share[v] = node.mean_share[v] = shares[node.variable[v]] + spread
+        node.mean_load[v] = 0
+    mean_needed = 0
     for step in range(steps):
-        bound = _evaluate(node)
-        node.n.work += node.n.ranges + 2 * node.n.variables + 6 * node.n.rows
-        if step == 0 or bound > best:
-            best = bound
-            for c in range(node.n.rows):
-                prices[c] = node.price[c]
-            for v in range(node.n.variables):
-                node.reduced[v] = node.trial[v]
-            if best > budget * scale:
-                break
-        _step(node, pace * ((budget + 0.5) * scale - best), MOMENTUM if step else 0.0)
-    return best
+        node.n.work += node.n.ranges + 3 * node.n.variables + 3 * node.n.rows
+        needed = _charge_rows(node)
+        # A running average of the prices is steadier than the last. It is rounded the safe way.
+        mean_needed += needed - (mean_needed + 7 >> 3)
+        for v in range(node.n.variables):
+            node.mean_load[v] += node.load[v] - (node.mean_load[v] >> 3)
+        if step & 1 and not thorough and _slack(node, mean_needed, budget) < 0:
+            return -1
+        reachable = needed / _move_shares(node, budget)
+        if step >= 5 and not thorough and reachable < budget - HOPELESS * node.n.cheapest:
+            break
+        _move_prices(node)
+    for c in range(node.n.rows):
+        prices[c] = node.price[c]
+    for v in range(node.n.variables):
+        shares[node.variable[v]] = node.share[v]
+    return _slack(node, mean_needed, budget)
+
+
+@helper
+def is_affordable(node: Node, v: int, slack: int) -> bool:
+    return bool(node.n.rate * node.cost[v] - node.mean_load[v] <= slack)

@@ -38,7 +38,7 @@ class LocalSearch:
     def spare(self) -> Ints:
         """The chosen variables that no constraint of the working set needs."""
         choice = self.choice
-        return choice[self._walk.loss[choice] == 0]
+        return np.extract(self._walk.loss[choice] == 0, choice)
 
     @property
     def _weights(self) -> Ints:

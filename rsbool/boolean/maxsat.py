@@ -16,6 +16,8 @@ from rsbool.boolean.effort import SLICE
 from rsbool.boolean.encoding import Encoder
 from rsbool.boolean.shrink import Part
 
+# CaDiCaL keeps to a conflict budget; Glucose looks at it only when it restarts.
+SAT_SOLVER = "cadical153"
 CONFLICTS_PER_SLICE = 1000
 CONFLICTS_TO_MINIMISE = 300  # spent on trying to drop one literal from a core
 
@@ -45,7 +47,7 @@ class _CoreSearch:
     def __init__(self, part: Part, resources: ExitStack) -> None:
         self.part = part
         self.resources = resources
-        self.solver = resources.enter_context(Solver(name="glucose4"))
+        self.solver = resources.enter_context(Solver(name=SAT_SOLVER))
         self.encoder = Encoder(len(part.variables))
         self.weights = {-v: cost for v, cost in enumerate(part.variables.cost.tolist(), 1)}
         self.sums: dict[int, tuple[ITotalizer, int]] = {}  # assumption -> "at most so many"
@@ -95,7 +97,7 @@ class _CoreSearch:
 
     def _pay_for(self, core: list[int]) -> int:
         """One assumption of a core must break, so its least weight moves into the bound."""
-        weight = min(self.weights[literal] for literal in core)
+        weight: int = min(self.weights[literal] for literal in core)
         for literal in core:
             self.weights[literal] -= weight
             if not self.weights[literal]:

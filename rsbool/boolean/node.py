@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rsbool.arrays import Floats, Ints, counters
+from rsbool.arrays import Floats, Ints, counters, signed
 from rsbool.boolean.shrink import Part
 from rsbool.jit import helper
 
@@ -25,8 +25,9 @@ class Tree(NamedTuple):
     picked: Ints
     row_count: Ints
     rows: Ints  # those not yet satisfied
-    prices: Ints  # their Lagrange multipliers, kept as a warm start
-    n: Any
+    prices: Floats  # of those rows, and
+    shares: Floats  # of the variables: a warm start for the bound
+    n: Any  # counters: depth, spent, nodes
 
 
 class Node(NamedTuple):
@@ -35,28 +36,34 @@ class Node(NamedTuple):
     start: Ints
     low: Ints
     high: Ints
+    # By row
     need: Ints
-    price: Ints
-    slope: Floats
-    # By variable of the node
+    price: Floats
+    covered: Floats
+    # By variable
     variable: Ints  # its number in the tree
     cost: Ints
-    reduced: Ints
-    trial: Ints
+    load: Ints
+    mean_load: Ints
+    share: Floats
+    mean_share: Floats
+    running_share: Floats
     # Scratch, by variable of the tree
     rank: Ints
-    running: Ints
-    n: Any
+    picks: Ints
+    n: Any  # counters: rows, variables, ranges, most_need, cheapest, rate, work
 
 
-def plant(part: Part, depth: int, scale: int) -> tuple[Tree, Node]:
-    """The root of a tree of at most `depth` picks, whose prices are in units of 1 / `scale`."""
+def plant(part: Part, depth: int) -> tuple[Tree, Node]:
+    """The root of a tree of at most `depth` picks."""
     constraints, count = part.constraints, len(part.variables)
     rows, present = len(constraints), constraints.present
     start = np.concatenate([[0], np.cumsum(present.sum(axis=1))]).astype(np.uint32)
-    # Untouched pages of these cost no memory, and the search seldom goes deep with many rows.
-    row_lists, prices = (np.zeros((depth + 2, rows), np.int32) for _ in range(2))
-    picked, row_count = np.zeros((2, depth + 2), np.int64)
+    picked, row_count = np.zeros((2, depth + 1), np.int64)
+    # Untouched pages cost no memory, and the search seldom goes deep with many rows.
+    row_lists = np.zeros((depth + 1, rows), np.int32)
+    prices: Any = np.zeros((depth + 1, rows), np.float32)
+    shares: Any = np.zeros((depth + 1, count), np.float32)
     row_lists[0], row_count[0] = np.arange(rows), rows
     tree = Tree(
         start,
@@ -66,17 +73,18 @@ def plant(part: Part, depth: int, scale: int) -> tuple[Tree, Node]:
         part.variables.cost,
         np.full(count, FREE, np.int32),
         np.zeros(count, np.uint8),
-        picked, row_count, row_lists, prices,
-        counters(depth=0, spent=0, work=0, nodes=0),
+        picked, row_count, row_lists, prices, shares,
+        counters(depth=0, spent=0, nodes=0),
     )  # fmt: skip
     low, high = np.zeros((2, start[-1] + 1), np.uint32)
-    need, price = np.zeros((2, rows), np.int64)
-    variable, cost, reduced, trial = np.zeros((4, count + 1), np.int64)
-    rank, running = np.zeros((2, count + 1), np.int32)
+    price, covered = np.zeros((2, rows))
+    variable, cost, load, mean_load = np.zeros((4, count + 1), np.int64)
+    share, mean_share, running_share = np.zeros((3, count + 1))
+    rank, picks = np.zeros((2, count + 1), np.int32)
     node = Node(
-        np.zeros_like(start), low, high, need, price, np.zeros(rows),
-        variable, cost, reduced, trial, rank, running,
-        counters(rows=0, variables=0, ranges=0, most_need=0, cheapest=0, scale=scale, work=0),
+        np.zeros_like(start), low, high, np.zeros(rows, np.int64), price, covered,
+        variable, cost, load, mean_load, share, mean_share, running_share, rank, picks,
+        counters(rows=0, variables=0, ranges=0, most_need=0, cheapest=0, rate=0, work=0),
     )  # fmt: skip
     return tree, node
 
@@ -84,7 +92,7 @@ def plant(part: Part, depth: int, scale: int) -> tuple[Tree, Node]:
 @helper
 def gather(tree: Tree, node: Node) -> bool:
     """Build the current node in O(ranges + variables). False if a row can no longer be met."""
-    depth, rank, picks = tree.n.depth, node.rank, node.running
+    depth, rank, picks = tree.n.depth, node.rank, node.picks
     rank[0] = picks[0] = free = 0
     for v in range(len(tree.cost)):
         node.variable[free] = v
@@ -122,7 +130,7 @@ def gather(tree: Tree, node: Node) -> bool:
 @helper
 def _keep_maximal_overlaps(tree: Tree, node: Node) -> None:
     """Exclude each variable whose ranges all hold one of its neighbours too."""
-    starts, ends = node.running, node.trial
+    starts, ends = node.picks, node.load
     for v in range(node.n.variables + 1):
         starts[v] = ends[v] = 0
     for r in range(node.n.ranges):
@@ -147,18 +155,15 @@ def _keep_maximal_overlaps(tree: Tree, node: Node) -> None:
 
 
 @helper
-def tightest_row(node: Node, counted: Ints) -> tuple[int, int]:
-    """The row with the fewest variables per need, then the dearest; and how many it has.
-
-    `counted[v]` is the number of variables before v that count.
-    """
-    best, best_width, best_score = 0, 0, np.inf
+def tightest_row(node: Node) -> tuple[int, int, int]:
+    """The row with the fewest variables to spare, how many it has, and how many all rows have."""
+    best, best_width, literals = -1, 0, 0
     for c in range(node.n.rows):
         width = 0
         for r in range(node.start[c], node.start[c + 1]):
-            width += counted[node.high[r]] - counted[node.low[r]]
-        score = width / node.need[c] - node.price[c] / (2.0 * FREE)
-        if score < best_score:
-            best, best_width, best_score = c, width, score
+            width += signed(node.high[r] - node.low[r])
+        literals += width
+        if best < 0 or width - node.need[c] < best_width - node.need[best]:
+            best, best_width = c, width
     node.n.work += node.n.ranges
-    return best, best_width
+    return best, best_width, literals

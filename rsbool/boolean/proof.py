@@ -1,8 +1,8 @@
 """One attempt to prove that a working set has no cover under a given cost."""
 
+from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -10,44 +10,65 @@ import numpy as np
 from rsbool.arrays import Ints
 from rsbool.boolean import branch, maxsat
 from rsbool.boolean.constraints import Constraints, Variables
+from rsbool.boolean.effort import SLICE
 from rsbool.boolean.shrink import Part, shrink
 
 Engine = Literal["auto", "maxsat", "branch"]
 Steps = Generator[int, None, None]
 
 
-@dataclass
+HEAD_START = 3_000_000  # steps of branching before MaxSAT gets a turn; most parts need fewer
+EVEN_PICKS = 22  # at this bound the two engines get equal shares of the work
+
+
 class Proof:
-    """Advance `steps()` to raise `bound`. If it ends below `ceiling`, `cover` costs that much."""
+    """Raises `bound` towards the least cost of a cover. On getting there it sets `cover`."""
 
-    variables: Variables
-    constraints: Constraints
-    bound: int
-    ceiling: int
-    engine: Engine
-    cover: Ints | None = None
+    def __init__(self, variables: Variables, constraints: Constraints, engine: Engine) -> None:
+        self.bound = 0
+        self.cover: Ints | None = None
+        self._ceiling = 0
+        self._shrinking_work = self._search_work = 0
+        self._steps = self._run(variables, constraints, _ENGINES[engine])
 
-    def steps(self) -> Steps:
-        """Yields its work."""
-        forced, parts = yield from shrink(self.variables, self.constraints)
-        total = self.variables.cost_of(forced)  # with every part's bound
+    def advance(self, ceiling: int) -> int:
+        """Do a slice of work, and say how much. The bound stops at `ceiling`, which may fall."""
+        self._ceiling = ceiling
+        work = next(self._steps, 0)
+        self.bound = min(self.bound, ceiling)
+        if self.bound:
+            self._search_work += work
+        else:
+            self._shrinking_work += work
+        return work
+
+    @property
+    def well_under_way(self) -> bool:
+        return 2 * self._search_work > self._shrinking_work
+
+    def close(self) -> None:
+        self._steps.close()
+
+    def _run(
+        self, variables: Variables, constraints: Constraints, engine: Callable[[Part], Steps]
+    ) -> Steps:
+        forced, parts = yield from shrink(variables, constraints)
+        total = self.bound = variables.cost_of(forced)  # and every part's bound
         with ExitStack() as running:
-            turns = []
+            turns: deque[tuple[Part, Steps]] = deque()
             for part in parts:
-                part.ceiling = self.ceiling - total
-                turns.append((part, running.enter_context(closing(_ENGINES[self.engine](part)))))
-            while turns and total < self.ceiling:
-                part, search = turns.pop(0)
+                part.ceiling = self._ceiling
+                turns.append((part, running.enter_context(closing(engine(part)))))
+            while turns and total < self._ceiling:
+                part, search = turns.popleft()
                 others = total - part.bound
-                part.ceiling = min(part.ceiling, self.ceiling - others)
+                part.ceiling = min(part.ceiling, self._ceiling - others)
                 work = next(search, 0)
-                total = others + part.bound
-                self.bound = max(self.bound, min(total, self.ceiling))
+                total = self.bound = others + part.bound
                 if not part.settled:
                     turns.append((part, search))
                 yield work
-        self.bound = max(self.bound, min(total, self.ceiling))
-        if total < self.ceiling:
+        if total < self._ceiling:
             covers = [part.original[part.cover] for part in parts]
             self.cover = np.sort(np.concatenate([forced, *covers]))
 
@@ -59,20 +80,19 @@ def _both_engines(part: Part) -> Steps:
     shares follows the bound.
     """
     with closing(branch.search(part)) as branching, closing(maxsat.search(part)) as cores:
-        credit = -HEAD_START
+        branched = credit = 0.0
         while not part.settled:
-            if credit <= 0:
+            if credit < SLICE // 4:
                 work = next(branching, 0)
+                branched += work
                 picks = part.bound / part.variables.cost.min()
-                credit += work * min(max((picks / EVEN_PICKS) ** 3, 0.05), 10)
+                if branched > HEAD_START:
+                    credit += work * min(max((picks / EVEN_PICKS) ** 5, 0.02), 10)
             else:
                 work = next(cores, 0)
                 credit -= work
             yield work
 
-
-HEAD_START = 1_000_000
-EVEN_PICKS = 20
 
 _ENGINES: dict[Engine, Callable[[Part], Steps]] = {
     "auto": _both_engines,

@@ -48,7 +48,7 @@ def shrink(
     """Forced variables and parts, such that they and a cheapest cover of each part make a
     cheapest cover of `constraints`. Yields its work."""
     part = Part(variables, constraints, np.arange(len(variables)))
-    forced = [np.zeros(0, np.int64)]
+    forced: list[Ints] = [np.zeros(0, np.int64)]
     while len(part.constraints):
         before = len(part.variables), len(part.constraints)
         part = part.over(_maximal_overlaps(part), _split_full_demands(part.constraints))
@@ -176,7 +176,7 @@ def _components(part: Part) -> list[Part]:
     run = np.cumsum(joined[:count] == 0) - 1
     anchor = run[constraints.low.max(axis=1)]
     links = np.unique((anchor[:, None] * count + run[constraints.low])[present])
-    graph = nx.Graph(divmod(link, count) for link in links.tolist())
+    graph: nx.Graph[int] = nx.Graph(divmod(link, count) for link in links.tolist())
     component_of_run = np.full(count, -1)
     for number, runs in enumerate(nx.connected_components(graph)):
         component_of_run[list(runs)] = number

@@ -16,11 +16,12 @@ from rsbool.arrays import Ints
 from rsbool.boolean.constraints import Problem
 from rsbool.boolean.effort import SLICE, Effort, Limit, LimitReached
 from rsbool.boolean.local_search import LocalSearch
-from rsbool.boolean.proof import Engine, Proof, Steps
+from rsbool.boolean.proof import Engine, Proof
 from rsbool.errors import InputError
 
 FIRST_TURN = 1_000_000  # steps; later turns grow with the work done
-BATCH = 50
+BATCH = 50  # constraints added for one failed cover
+NEAR = 0.7  # with the bound at this share of the cost, proving gets most of the work
 
 
 class Progress(NamedTuple):
@@ -98,7 +99,8 @@ class _Search:
         self.cost = problem.variables.cost_of(start)
         self.bound = plain_bound(problem, start)
         self.history = [self.progress]
-        self.attempt: tuple[Proof, Steps] | None = None
+        self.proof: Proof | None = None
+        self.proof_is_stale = False  # its constraints are known to have too cheap a cover
 
     @property
     def proven(self) -> bool:
@@ -116,8 +118,7 @@ class _Search:
         while not self.proven:
             turn = max(FIRST_TURN, self.effort.steps // 4)
             stalled = self._search_locally(turn)
-            near = self.bound >= 0.7 * self.cost
-            self._try_to_prove(turn * (8 if near else 1) if stalled else turn // 4)
+            self._try_to_prove(turn * (8 if stalled and self.bound >= NEAR * self.cost else 1))
 
     def _search_locally(self, patience: int) -> bool:
         """Look for cheaper covers; whether it went `patience` steps without finding any."""
@@ -130,27 +131,8 @@ class _Search:
                 self._check_cover()
         return idle >= patience
 
-    def _try_to_prove(self, steps: int) -> None:
-        until = self.effort.steps + steps
-        while not self.proven and self.effort.steps < until:
-            if self.attempt is None:
-                variables, constraints = self.problem.variables, self.local.constraints
-                proof = Proof(variables, constraints, self.bound, self.cost, self.engine)
-                self.attempt = proof, proof.steps()
-            proof, search = self.attempt
-            work = next(search, 0)
-            if proof.bound > self.bound:
-                self.bound = proof.bound
-                self.history.append(self.progress)
-            if proof.cover is not None:
-                self.local.move_to(proof.cover)
-                self._check_cover()
-                return
-            self.effort.spend(work)
-
     def _check_cover(self) -> None:
-        """The working set has a cheaper cover, so a proof that it has none is given up."""
-        self.drop_proof()
+        self.proof_is_stale = True
         choice = self.local.choice
         violated = self.problem.violated(choice, BATCH, self.effort)
         if len(violated):
@@ -160,7 +142,25 @@ class _Search:
         self.cost = self.problem.variables.cost_of(self.best)
         self.history.append(self.progress)
 
+    def _try_to_prove(self, steps: int) -> None:
+        # A stale proof cannot finish, but one that is still shrinking will at least give a bound.
+        if self.proof is None or (self.proof_is_stale and self.proof.well_under_way):
+            self.drop_proof()
+            self.proof = Proof(self.problem.variables, self.local.constraints, self.engine)
+            self.proof_is_stale = False
+        until = self.effort.steps + steps
+        while not self.proven and self.effort.steps < until:
+            work = self.proof.advance(self.cost)
+            if self.proof.bound > self.bound:
+                self.bound = self.proof.bound
+                self.history.append(self.progress)
+            if self.proof.cover is not None:
+                self.local.move_to(self.proof.cover)
+                self.drop_proof()
+                return
+            self.effort.spend(work)
+
     def drop_proof(self) -> None:
-        if self.attempt:
-            self.attempt[1].close()
-        self.attempt = None
+        if self.proof:
+            self.proof.close()
+        self.proof = None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rsbool.arrays import Ints, counters
+from rsbool.arrays import Ints, counters, unsigned
 from rsbool.cuts.problem import CutProblem
 from rsbool.discernibility.partition import Partition, sorted_by
 from rsbool.jit import helper, kernel
@@ -85,8 +85,8 @@ def _sweep(blocks: Blocks, gains: Ints) -> None:
         order, codes = blocks.order[a], blocks.codes[a]
         gain = kept = 0
         for position in range(blocks.listed[a]):
-            x = order[np.uint32(kept)] = order[position]
-            code = np.uint32(codes[x])
+            x = order[unsigned(kept)] = order[position]
+            code = unsigned(codes[x])
             if code >= len(own):
                 break  # the highest value, or missing: no cut passes it
             block, cell = part[x, BLOCK], part[x, CELL]
@@ -108,7 +108,7 @@ def _divide(blocks: Blocks, kind: int, codes: Ints, highest_below: int) -> None:
         size[number] = 0
     for position in range(blocks.n.playing):
         x = blocks.playing[position]
-        half = np.uint32(2 * part[x, kind] + (codes[x] > highest_below))
+        half = unsigned(2 * part[x, kind] + (codes[x] > highest_below))
         if renamed[half] == 0:
             count += 1
             renamed[half] = count

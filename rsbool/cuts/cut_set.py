@@ -139,7 +139,9 @@ class CutSet:
                 used, code = np.unique(_interval_of_values(attribute, own), return_inverse=True)
                 codes[a] = np.append(code, len(used))[codes[a]]
                 names: Any = np.array(interval_names(own), object)[used]
-                attributes[a] = Attribute(attribute.name, "symbolic", names, attribute.missing, True)
+                attributes[a] = Attribute(
+                    attribute.name, "symbolic", names, attribute.missing, True
+                )
         return replace(table, attributes=tuple(attributes), codes=codes, notes=())
 
 

@@ -48,7 +48,9 @@ def greedy_steps(problem: CutProblem, random: np.random.Generator | None = None)
     taken: dict[int, int] = {}
     if not len(problem.variables):
         return taken
-    counter = BlockGains(problem, problem.uncut_blocks) if problem.demand == 1 else PairGains(problem)
+    counter = (
+        BlockGains(problem, problem.uncut_blocks) if problem.demand == 1 else PairGains(problem)
+    )
     while True:
         gains: Ints = counter.gains()
         best = int(gains.argmax())

@@ -54,5 +54,7 @@ def _forced_at_s1(problem: CutProblem) -> Ints:
             label[codes] = labels
             label[codes[label[codes] != labels]] = -1
             below, above = label[:count][:-1], label[:count][1:]
-            forced.append(problem.first_variable[a] + np.flatnonzero((below != above) | (below < 0)))
+            forced.append(
+                problem.first_variable[a] + np.flatnonzero((below != above) | (below < 0))
+            )
     return np.concatenate(forced)

@@ -99,11 +99,18 @@ def _take_out(
         for a in range(len(few.codes)):
             if a != cut and not finished:
                 continue
-            cells, cell, codes, code = many.cells[a], few.cells[a, x], many.codes[a], few.codes[a, x]
+            cells, cell, codes, code = (
+                many.cells[a],
+                few.cells[a, x],
+                many.codes[a],
+                few.codes[a, x],
+            )
             lost, total, most = many.lost[a], np.int32(0), np.int32(demand if a == cut else 1)
             for y in range(count):
                 gone = (needed[y] > 0) & (needed[y] <= most) & (cells[y] == cell)
-                side = np.int32(np.int32(gone & (codes[y] > code)) - np.int32(gone & (codes[y] < code)))
+                side = np.int32(
+                    np.int32(gone & (codes[y] > code)) - np.int32(gone & (codes[y] < code))
+                )
                 lost[y] -= side
                 total = np.int32(total + side)
             few.lost[a, x] += total

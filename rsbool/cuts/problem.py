@@ -30,7 +30,9 @@ class CutProblem(PairProblem):
     def __init__(self, source: Source, s: int | None = None) -> None:
         matrix = as_matrix(source)
         k = len(matrix.attributes)
-        if s is not None and (isinstance(s, bool) or not isinstance(s, Integral) or not 1 <= s <= k):
+        if s is not None and (
+            isinstance(s, bool) or not isinstance(s, Integral) or not 1 <= s <= k
+        ):
             raise InputError(
                 f"s must be a whole number from 1 to {k}, the number of attributes; got {s!r}"
             )

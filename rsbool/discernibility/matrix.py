@@ -76,22 +76,25 @@ class Discernibility:
     @cached_property
     def distinct_objects(self) -> Ints:
         """One of each set of objects with equal values and label, in order of label."""
-        cells = self._cells if self.preserve == "decision" else self.sets
-        return self.objects if len(cells) == len(self.table) else sorted_by(self.labels, cells.first)
+        cells = self.cells if self.preserve == "decision" else self.sets
+        return (
+            self.objects if len(cells) == len(self.table) else sorted_by(self.labels, cells.first)
+        )
 
     @cached_property
-    def _cells(self) -> Partition:
+    def cells(self) -> Partition:
+        """The elementary sets divided by decision."""
         return self.sets.split(self.table.classes)
 
     @property
     def consistent(self) -> bool:
         """Whether objects with equal values always have the same decision."""
-        return len(self._cells) == len(self.sets)
+        return len(self.cells) == len(self.sets)
 
     @cached_property
     def contradictions(self) -> int:
         """How many pairs have equal values and different decisions."""
-        return 0 if self.consistent else self.sets.pairs - self._cells.pairs
+        return 0 if self.consistent else self.sets.pairs - self.cells.pairs
 
     @cached_property
     def pair_count(self) -> int:

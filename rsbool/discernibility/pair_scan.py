@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rsbool.arrays import Flags, Ints
+from rsbool.arrays import Flags, Ints, unsigned
 from rsbool.discernibility.partition import home_slot, table_bits
 from rsbool.jit import helper, kernel
 
@@ -74,7 +74,7 @@ def look_through(view: View, choice: Ints) -> int:
                 view.cell[first + code] = cell
             keys, codes = view.keys[a % view.n.demand], view.codes[a]
             for x in range(len(keys)):
-                keys[x] += shift[np.uint32(codes[x])]
+                keys[x] += shift[unsigned(codes[x])]
             work += len(keys) // 2 + view.offset[a + 1] - first
     return work
 

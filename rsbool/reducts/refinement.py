@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Ints, unsigned
 from rsbool.discernibility.matrix import Discernibility
 from rsbool.discernibility.partition import sorted_by
 from rsbool.jit import kernel
@@ -81,7 +81,7 @@ def _count_left(
         for code in range(code_counts[attributes[index]]):
             seen[code, 0] = seen[code, 1] = 0
         for position in range(len(layout.objects)):
-            code = np.uint32(column[np.uint32(layout.objects[position])])
+            code = unsigned(column[unsigned(layout.objects[position])])
             block_start, cell_start = layout.block_start[position], layout.cell_start[position]
             in_block, in_cell = max(seen[code, 0], block_start), max(seen[code, 1], cell_start)
             seen[code, 0], seen[code, 1] = in_block + 1, in_cell + 1

@@ -27,11 +27,14 @@ def greedy_reduct(table: Source) -> ReductResult:
     effort = Effort()
     problem = ReductProblem(table)
     choice = greedy_choice(problem)
-    return ReductResult.of(problem, Solution(choice, plain_bound(problem, choice)), effort, "greedy")
+    return ReductResult.of(
+        problem, Solution(choice, plain_bound(problem, choice)), effort, "greedy"
+    )
 
 
 def greedy_choice(problem: ReductProblem) -> Ints:
-    refinement, taken = Refinement(problem.matrix), []
+    refinement = Refinement(problem.matrix)
+    taken: list[int] = []
     useful = np.arange(len(problem.variables))
     while True:
         left = refinement.pairs_left(useful)

@@ -67,13 +67,15 @@ class Encoder:
         )
         if numbers:
             self._refuse_infinities(name, values, known, codes)
-        distinct_values, rank = _sorted_numbers(values[known]) if numbers else _sorted(values[known])
+        distinct_values, rank = (
+            _sorted_numbers(values[known]) if numbers else _sorted(values[known])
+        )
         recode = np.full(len(values) + 1, len(distinct_values), np.int32)  # factorize's -1 too
         recode[:-1][known] = rank
-        codes = recode[codes]
-        missing = int(np.count_nonzero(codes == len(distinct_values)))
+        final = recode[codes]
+        missing = int(np.count_nonzero(final == len(distinct_values)))
         assumed: Kind = "numeric" if numbers else "symbolic"
-        return Attribute(name, kind or assumed, distinct_values, missing, kind is not None), codes
+        return Attribute(name, kind or assumed, distinct_values, missing, kind is not None), final
 
     @property
     def _na_numbers(self) -> list[int | float]:
@@ -88,7 +90,10 @@ class Encoder:
         numbers = [as_number(cell) for cell in cells]
         is_number = np.array([number is not None for number in numbers], bool)
         known = np.array(
-            [str(c) not in marks and n not in na_numbers for c, n in zip(cells, numbers, strict=True)],
+            [
+                str(c) not in marks and n not in na_numbers
+                for c, n in zip(cells, numbers, strict=True)
+            ],
             bool,
         )
         unset = np.array([str(cell).lower() in MISSING_NUMBER for cell in cells], bool)
@@ -120,7 +125,9 @@ class Encoder:
         if kind == "numeric" or few or dressed:
             rows = np.flatnonzero(np.append(words, False)[codes])[:3].tolist()
             examples = listed(f"{cells[codes[row]]!r} ({self.place(row)})" for row in rows)
-            fix = "write them as plain numbers" if dressed else "correct them, list them in na_values"
+            fix = (
+                "write them as plain numbers" if dressed else "correct them, list them in na_values"
+            )
             raise InputError(
                 f"column {name!r} holds numbers, but {counted(word_count, 'cell')} cannot be read "
                 f"as such: {examples}; {fix}, or declare the column symbolic"
@@ -155,5 +162,7 @@ def _sorted_numbers(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
 
 def _sorted(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """Symbols of any mix of types, in the order of their text."""
-    rank = {value: position for position, value in enumerate(sorted(dict.fromkeys(values), key=str))}
+    rank = {
+        value: position for position, value in enumerate(sorted(dict.fromkeys(values), key=str))
+    }
     return _objects(list(rank)), np.array([rank[value] for value in values], np.int64)

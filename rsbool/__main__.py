@@ -1,0 +1,3 @@
+from rsbool.cli.main import main
+
+main(prog_name="rsbool")

@@ -1,0 +1,154 @@
+"""The `rsbool` command. Commands import the library only when they run."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import rsbool as rb
+from rsbool.cli import options
+from rsbool.errors import InputError
+
+if TYPE_CHECKING:
+    from rsbool.cli.run import Run
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(INTERRUPTED)
+
+
+def _start(tables: tuple[str, ...], given: dict[str, Any]) -> "Run":
+    from rsbool.cli.run import Run
+
+    return Run(tables, given)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(rb.__version__)
+def main() -> None:
+    """Rough-set analysis by Boolean reasoning: provably minimum reducts and optimal cuts.
+
+    TABLE is a CSV file, or example:NAME for one that comes with rsbool, as in
+
+        rsbool compare example:wine
+    """
+
+
+@main.command()
+@options.table_argument
+@options.reading
+@options.discerning
+@options.printing
+def describe(table: str, **given: Any) -> None:
+    """Show what a table holds and whether it is consistent."""
+    run = _start((table,), given)
+    run.show(rb.describe(run.matrix))
+
+
+@main.command()
+@options.table_argument
+@options.s_option
+@options.choice_option("--method", "exact", "md", help="A proven optimum, or the MD heuristic.")
+@options.searching
+@options.reading
+@options.discerning
+@options.printing
+def cuts(table: str, **given: Any) -> None:
+    """Find the fewest cuts that keep a table consistent."""
+    run = _start((table,), given)
+    if given["method"] == "md":
+        run.show(rb.md_cuts(run.matrix, given["s"]))
+    else:
+        run.answer(lambda: rb.optimal_cuts(run.matrix, given["s"], **run.search))
+
+
+@main.command()
+@options.table_argument
+@options.choice_option("--method", "exact", "greedy", help="A proven minimum, or a greedy reduct.")
+@options.searching
+@options.reading
+@options.discerning
+@options.printing
+def reducts(table: str, **given: Any) -> None:
+    """Find the fewest attributes that discern as much as all do."""
+    run = _start((table,), given)
+    if given["method"] == "greedy":
+        run.show(rb.greedy_reduct(run.matrix))
+    else:
+        run.answer(lambda: rb.minimum_reduct(run.matrix, **run.search))
+
+
+@main.command()
+@click.argument("tables", metavar="TABLE...", nargs=-1, required=True)
+@options.list_option("-s", metavar="2,k-1,k|all", help="The values of s.  [default: k]")
+@options.searching
+@options.reading
+@options.discerning
+@options.printing
+def compare(tables: tuple[str, ...], **given: Any) -> None:
+    """Show the heuristics beside the optimum, for cuts and reducts."""
+    run = _start(tables, given)
+    run.answer(lambda: rb.compare(run.matrices, given["s"] or "k", **run.search))
+
+
+@main.command()
+@options.table_argument
+@options.s_option
+@click.option(
+    "--problem",
+    type=click.Choice(["cuts", "reduct"]),
+    help="[default: cuts, if there are numeric attributes]",
+)
+@click.option(
+    "--format",
+    type=click.Choice(["wcnf", "cnf"]),
+    help="[default: wcnf, unless the output ends in .cnf]",
+)
+@click.option("--absorb", is_flag=True, help="Drop the constraints that others imply.")
+@options.reading
+@options.discerning
+@click.option("-o", "--output", metavar="FILE", help="[default: standard output]")
+@click.option("--json", "as_json", is_flag=True, help="Print sizes and the variable map as JSON.")
+def export(table: str, **given: Any) -> None:
+    """Write a discernibility function as DIMACS, for other solvers.
+
+    Comment lines map each variable to its cut or attribute.
+    """
+    from rsbool.io.dimacs import variable_map, write_dimacs
+    from rsbool.io.files import replacing
+
+    run = _start((table,), given)
+    has_cuts = given["s"] is not None or any(a.numeric for a in run.matrix.attributes)
+    problem = given["problem"] or ("cuts" if has_cuts else "reduct")
+    if problem == "reduct" and given["s"] is not None:
+        raise InputError("-s goes with --problem cuts")
+    formula: rb.Formula[Any] = (
+        rb.cut_formula(run.matrix, given["s"])
+        if problem == "cuts"
+        else rb.reduct_formula(run.matrix)
+    )
+    formula = formula.absorb() if given["absorb"] else formula
+    plain = run.output is not None and run.output.suffix.lower() == ".cnf"
+    weighted = given["format"] == "wcnf" if given["format"] else not plain
+    if run.output:
+        with replacing(run.output) as file:
+            write_dimacs(formula, file, weighted)
+    elif not given["as_json"]:
+        write_dimacs(formula, sys.stdout, weighted)
+    size = formula.size
+    written = (
+        f"The {problem} formula has {size.variables:,} variables and {size.clauses:,} clauses."
+    )
+    run.note([*run.matrix.notes, written])
+    if given["as_json"]:
+        click.echo(run.json({"problem": problem, **size._asdict(), "map": variable_map(formula)}))

@@ -1,0 +1,101 @@
+"""Options that commands share. Nothing here may import NumPy: `--help` must not wait for it."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def _together(*decorators: Decorator) -> Decorator:
+    def apply(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def _split(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    return [item.strip() for value in values for item in value.split(",")]
+
+
+def list_option(*names: str, help: str, metavar: str = "A,B") -> Decorator:
+    return click.option(*names, multiple=True, callback=_split, metavar=metavar, help=help)
+
+
+def _limit(_: click.Context, __: click.Parameter, text: str) -> float | None:
+    try:
+        limit = math.inf if text.lower() == "none" else float(text)
+    except ValueError:
+        limit = math.nan
+    if not limit >= 0:
+        raise click.BadParameter(f"{text!r} is neither a number, 0 or more, nor 'none'")
+    return None if limit == math.inf else limit
+
+
+def choice_option(name: str, *choices: str, help: str) -> Decorator:
+    """The first choice is the default."""
+    kind = click.Choice(choices, case_sensitive=False)
+    return click.option(name, type=kind, default=choices[0], show_default=True, help=help)
+
+
+table_argument = click.argument("table")
+
+reading = _together(
+    click.option("--decision", metavar="NAME", help="The decision column.  [default: the last]"),
+    click.option("--no-decision", is_flag=True, help="Read an information system."),
+    click.option("--id", metavar="NAME", help="The column of row labels."),
+    list_option("--ignore", help="Columns to leave out."),
+    list_option("--symbolic", help="Columns that hold categories."),
+    list_option("--numeric", help="Columns that hold numbers."),
+    list_option("--na-values", metavar="X,Y", help="Further marks for a missing value."),
+    click.option("--sep", metavar="CHAR", help="The separator, if not , ; | or tab."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--header/--no-header", default=None, help="Whether columns have names."),
+    click.option("--encoding", metavar="NAME", default="utf-8-sig", help="[default: UTF-8]"),
+)
+
+discerning = _together(
+    list_option("--attributes", help="Use these attributes only."),
+    click.option(
+        "--preserve",
+        type=click.Choice(["decision", "generalized", "positive-region", "objects"]),
+        help="Which pairs must be discerned.  [default: decision]",
+    ),
+    click.option("--beta", type=float, default=1.0, help="Variable precision, in (0.5, 1]."),
+    choice_option("--missing", "value", help="How missing values compare."),
+)
+
+searching = _together(
+    click.option(
+        "--time-limit",
+        metavar="SECONDS",
+        default="60",
+        show_default=True,
+        callback=_limit,
+        help="For each search; 'none' lifts it.",
+    ),
+    click.option(
+        "--work-limit",
+        metavar="UNITS",
+        default="none",
+        callback=_limit,
+        help="A limit that repeats exactly; a million units take about a second.",
+    ),
+    choice_option("--engine", "auto", "maxsat", "branch", help="The exact engine."),
+    click.option("--seed", type=click.IntRange(0), default=0, help="For the random choices."),
+    click.option("--jobs", "n_jobs", type=int, default=1, help="The most cores to use."),
+    click.option("--progress/--no-progress", default=None, help="[default: shown in a terminal]"),
+)
+
+printing = _together(
+    click.option("-o", "--output", metavar="FILE", help="Also save the result; .json as JSON."),
+    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+)
+
+s_option = click.option(
+    "-s", type=int, help="Keep every set of s attributes consistent.  [default: all attributes]"
+)

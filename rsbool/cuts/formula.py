@@ -1,0 +1,21 @@
+"""F_A and F_s as formulas."""
+
+from rsbool.boolean.formula import Formula
+from rsbool.cuts.cut_set import CutSet
+from rsbool.cuts.problem import CutProblem
+from rsbool.discernibility.formula import all_constraints
+from rsbool.discernibility.matrix import Source
+
+
+def cut_formula(table: Source, s: int | None = None) -> Formula[CutSet]:
+    """F_s, or by default F_A, over the candidate cuts.
+
+    Each pair that needs a cut gives one constraint: at least k_ij = min(|A_ij|, k - s + 1)
+    attributes must discern it (Nguyen's Theorem 8), less those that do so without a cut.
+    """
+    problem = CutProblem(table, s)
+    matrix = problem.matrix
+    pairs = matrix.pairs_left_by(problem.uncut_blocks) if problem.demand == 1 else matrix.pair_count
+    constraints = all_constraints(problem, pairs)
+    cuts = [problem.cut(variable) for variable in range(len(problem.variables))]
+    return Formula(cuts, problem.variables, constraints, problem.cut_set)

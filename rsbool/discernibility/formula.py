@@ -1,0 +1,23 @@
+"""Writing a discernibility function out: one constraint for each pair."""
+
+import numpy as np
+
+from rsbool.boolean.constraints import Constraints
+from rsbool.discernibility.pair_problem import PairProblem
+from rsbool.errors import TooLargeError
+
+MOST_RANGES = 30_000_000  # pairs times attributes
+
+
+def all_constraints(problem: PairProblem, pairs: int) -> Constraints:
+    """In order of the pairs' objects. `pairs` is at least their number."""
+    attributes = len(problem.matrix.attributes)
+    if pairs * attributes > MOST_RANGES:
+        raise TooLargeError(
+            f"the formula has {pairs:,} clauses on {len(problem.variables):,} variables of "
+            f"{attributes:,} attributes; the limit is {MOST_RANGES:,} for clauses times "
+            "attributes. The searches do not need it written out"
+        )
+    nothing = np.zeros(0, np.int64)
+    found = np.concatenate([np.zeros((0, 2), np.int32), *problem.undiscerned(nothing)])
+    return problem.constraints_of(found[np.lexsort(found.T[::-1])])

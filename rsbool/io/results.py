@@ -1,0 +1,47 @@
+"""Results as JSON that says how they were obtained."""
+
+import json
+from typing import Any, Protocol
+
+import rsbool
+from rsbool.discernibility.matrix import Discernibility
+
+FORMAT_VERSION = 1
+
+
+class Answer(Protocol):
+    """Anything that a command can print."""
+
+    @property
+    def notes(self) -> tuple[str, ...]: ...
+
+    def to_dict(self) -> dict[str, Any]: ...
+
+    def report(self) -> str: ...
+
+
+def table_record(matrix: Discernibility) -> dict[str, Any]:
+    table = matrix.table
+    return {
+        "name": table.name,
+        "objects": len(table),
+        "decision": table.decision.name if table.decision else None,
+        "kinds": {attribute.name: attribute.kind for attribute in matrix.attributes},
+        "preserve": matrix.preserve,
+        "beta": float(matrix.beta),
+        "missing": matrix.missing,
+    }
+
+
+def as_json(
+    command: str, answer: dict[str, Any], matrices: list[Discernibility], settings: dict[str, Any]
+) -> str:
+    document = {
+        "format": f"rsbool-{command}",
+        "format_version": FORMAT_VERSION,
+        "rsbool": rsbool.__version__,
+        **answer,
+        "tables": [table_record(matrix) for matrix in matrices],
+        "settings": settings,
+    }
+    return json.dumps(document, indent=1, allow_nan=False, default=str)

@@ -1,0 +1,1 @@
+"""Whole analyses of tables: descriptions and comparisons."""

@@ -1,0 +1,88 @@
+"""What a table holds, and what may be wrong with it."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from rsbool.cuts.problem import CutProblem
+from rsbool.discernibility.matrix import Source
+from rsbool.table.assumptions import identifier_sign
+from rsbool.wording import aligned, counted, listed
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: str
+    declared: bool
+    values: int
+    missing: int
+    constant: bool
+    identifier_like: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Description:
+    summary: str
+    objects: int
+    attributes: list[Column]
+    decision: str | None
+    classes: dict[str, int]
+    consistent: bool
+    duplicates: int  # objects that repeat an earlier one, decision included
+    contradictions: int  # pairs with equal values and different decisions
+    pairs: int  # to be discerned
+    candidate_cuts: int
+    notes: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def report(self) -> str:
+        columns = [("attribute", "kind", "values", "missing", "")]
+        for column in self.attributes:
+            flag = "constant" if column.constant else "like an identifier" * column.identifier_like
+            columns.append(
+                (column.name, column.kind, str(column.values), str(column.missing), flag)
+            )
+        facts = [
+            ("classes", listed((f"{name} ({n:,})" for name, n in self.classes.items()), 12) or "-"),
+            ("consistent", "yes" if self.consistent else "no"),
+            ("contradictions", counted(self.contradictions, "pair")),
+            ("duplicates", counted(self.duplicates, "object")),
+            ("to discern", counted(self.pairs, "pair")),
+            ("candidate cuts", f"{self.candidate_cuts:,}"),
+        ]
+        return f"{self.summary}\n\n{aligned(columns)}\n\n{aligned(facts)}"
+
+    def __repr__(self) -> str:
+        return "\n".join([self.report(), *self.notes])
+
+
+def describe(table: Source) -> Description:
+    """Kinds, missing values, duplicates, contradictions, constant and identifier-like columns."""
+    problem = CutProblem(table)
+    matrix = problem.matrix
+    objects, decision = len(matrix.table), matrix.table.decision
+    sizes = np.bincount(matrix.table.classes).tolist()
+    return Description(
+        summary=matrix.table.summary,
+        objects=objects,
+        attributes=[
+            Column(
+                a.name, a.kind, a.declared, len(a.values), a.missing,
+                constant=a.code_count == 1,
+                identifier_like=identifier_sign(a, objects) is not None,
+            )
+            for a in matrix.attributes
+        ],
+        decision=decision.name if decision else None,
+        classes=dict(zip(map(str, decision.values), sizes, strict=True)) if decision else {},
+        consistent=matrix.consistent,
+        duplicates=objects - len(matrix.cells),
+        contradictions=matrix.contradictions,
+        pairs=matrix.pair_count,
+        candidate_cuts=len(problem.variables),
+        notes=problem.notes,
+    )  # fmt: skip
