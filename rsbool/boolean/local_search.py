@@ -8,6 +8,7 @@ from rsbool.boolean.walk import Walk, admit, find_cover
 
 # The working set holds at most this many ranges (about 50 bytes each, with its copies).
 MOST_RANGES = 4_000_000
+LEAST_CAPACITY = 2000  # constraints, however many groups there are
 
 
 class LocalSearch:
@@ -16,7 +17,7 @@ class LocalSearch:
     def __init__(self, variables: Variables, choice: Ints, seed: int) -> None:
         self._variables = variables
         self._groups = len(variables.group_cost)
-        self._most = max(MOST_RANGES // self._groups, 2000)
+        self._most = max(MOST_RANGES // self._groups, LEAST_CAPACITY)
         self._random = np.random.default_rng(seed)
         self._parts = [Constraints.none(self._groups)]
         self._start(choice, np.zeros(0, np.int64), room=0)

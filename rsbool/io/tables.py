@@ -8,7 +8,9 @@ from typing import Any
 from rsbool.errors import InputError
 from rsbool.io.delimited import Delimited
 from rsbool.io.files import FilePath, read_bytes
+from rsbool.io.spelling import unify_spellings
 from rsbool.table.decision_table import LAST, DecisionTable
+from rsbool.table.names import column_names, positions
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout has it alongside.
@@ -34,10 +36,15 @@ def read_table(
     source = Delimited(read_bytes(path), encoding, sep, decimal, header)
     options.setdefault("name", Path(path).stem)
     try:
-        table = DecisionTable.from_frame(source.read(), decision, place=source.place, **options)
+        frame = source.read()
+        names = column_names(frame.columns)
+        labels = [] if options.get("id") is None else [options["id"]]
+        verbatim = [labels, options.get("symbolic", ()), options.get("ignore", ())]
+        notes = unify_spellings(frame, {c for given in verbatim for c in positions(names, given)})
+        table = DecisionTable.from_frame(frame, decision, place=source.place, **options)
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
-    return replace(table, notes=(*source.notes, *table.notes))
+    return replace(table, notes=(*source.notes, *notes, *table.notes))
 
 
 def example_names() -> list[str]:

@@ -58,17 +58,9 @@ def notes_on_kinds(attributes: Sequence[Attribute], objects: int) -> list[str]:
     return notes
 
 
-def notes_on_spelling(attributes: Sequence[Attribute]) -> list[str]:
-    """Case can carry meaning (genotypes Aa and aa), so such values stay apart."""
-    notes = []
-    for attribute in attributes:
-        if not attribute.numeric and attribute.values.dtype == object:
-            first: dict[str, str] = {}
-            for text in map(str, attribute.values):
-                if (other := first.setdefault(text.casefold(), text)) != text:
-                    notes.append(
-                        f"Column {attribute.name!r} has values that differ only in letter case "
-                        f"({other!r}, {text!r}); they count as different."
-                    )
-                    break
-    return notes
+def doubt_about_decision(attribute: Attribute, objects: int) -> str | None:
+    """Why a last column is unlikely to hold classes, if it is."""
+    fractions = attribute.values.dtype.kind == "f" and len(attribute.values) > FEW_VALUES
+    if fractions and objects >= FEWEST_ROWS_FOR_IDENTIFIER:
+        return f"it holds {len(attribute.values):,} different fractional numbers"
+    return identifier_sign(attribute, objects)

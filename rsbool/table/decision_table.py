@@ -165,7 +165,6 @@ class _Builder:
             target, classes = self._decision(column, assumed=decision == LAST)
         attributes, codes = self._conditions(columns)
         self.notes += assumptions.notes_on_kinds(attributes, len(self.frame))
-        self.notes += assumptions.notes_on_spelling([*attributes, target] if target else attributes)
         return DecisionTable(
             tuple(attributes), codes, target, classes, self.index, name, tuple(self.notes)
         )
@@ -186,11 +185,14 @@ class _Builder:
                 f"(first: {self.encoder.place(row)}); fill it in, remove those rows, or name "
                 "another column as the decision"
             )
-        if assumed and (sign := assumptions.identifier_sign(target, len(classes))):
+        if assumed and (sign := assumptions.doubt_about_decision(target, len(classes))):
             raise InputError(
                 f"the last column, {target.name!r}, would be the decision, but {sign}; "
                 "name the decision column"
             )
+        if assumed:
+            count = counted(len(target.values), "class", "classes")
+            self.notes.append(f"Decision assumed: the last column, {target.name!r} ({count}).")
         return target, classes
 
     def _conditions(self, columns: list[int]) -> tuple[list[Attribute], Ints]:

@@ -1,0 +1,70 @@
+"""What the benchmarks share: arguments, timing, and runs in a process of their own."""
+
+import argparse
+import multiprocessing
+import resource
+import statistics
+import time
+from pathlib import Path
+
+import rsbool as rb
+
+
+def arguments(description, tables=None, **options):
+    """A folder of CSV tables, which of them to use, and options given as name=(default, help)."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, help="a folder of CSV tables")
+    parser.add_argument("--tables", nargs="+", default=tables, help="their names, without .csv")
+    for name, (default, text) in options.items():
+        kind = str if default is None else type(default)
+        parser.add_argument(f"--{name.replace('_', '-')}", default=default, type=kind, help=text)
+    return parser.parse_args()
+
+
+def load(folder, name, **options):
+    return rb.read_table(folder / f"{name}.csv", **options)
+
+
+def timed(compute, runs=3):
+    """The result and the median seconds, after one run that loads the kernels."""
+    compute()
+    seconds = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        result = compute()
+        seconds.append(time.perf_counter() - started)
+    return result, statistics.median(seconds)
+
+
+def _serve(connection, function, args):
+    connection.send("started")
+    started = time.perf_counter()
+    result = function(*args)
+    seconds = time.perf_counter() - started
+    connection.send((result, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024))
+
+
+def in_own_process(function, *args, limit=None):
+    """The result, seconds and peak megabytes of a call, or None if it takes over `limit`."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs, function, args))
+    process.start()
+    theirs.close()
+    try:
+        ours.recv()
+        return ours.recv() if ours.poll(limit) else None
+    finally:
+        process.kill()
+        process.join()
+
+
+def row(*cells):
+    texts = [f"{cell:.3g}" if isinstance(cell, float) and cell < 100 else cell for cell in cells]
+    texts = [f"{text:,.0f}" if isinstance(text, float) else str(text) for text in texts]
+    print("|", " | ".join(texts), "|", flush=True)
+
+
+def header(*names):
+    row(*names)
+    row(*["---"] * len(names))

@@ -1,0 +1,50 @@
+"""Words that people typed in more than one way."""
+
+import unicodedata
+from collections.abc import Collection
+
+import pandas as pd
+
+from rsbool.errors import InputError
+from rsbool.table.assumptions import FEWEST_ROWS_FOR_IDENTIFIER
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip().removesuffix(".")
+
+
+def unify_spellings(frame: pd.DataFrame, verbatim: Collection[int]) -> list[str]:
+    """Give each word of a column its commonest spelling, in place; returns a note per column.
+
+    Spellings are alike if they differ only in letter case, Unicode form or a final period.
+    """
+    notes = []
+    for position, dtype in enumerate(frame.dtypes):
+        if dtype.kind != "O" or position in verbatim:
+            continue
+        name, column = frame.columns[position], frame.iloc[:, position]
+        counts = column.value_counts()
+        if (
+            len(counts) == len(column) >= FEWEST_ROWS_FOR_IDENTIFIER
+        ):  # identifiers, which case may tell apart
+            continue
+        usual: dict[str, str] = {}
+        changes = {}
+        for text in map(str, counts.index):
+            spelling = usual.setdefault(_folded(text), text.strip())
+            if spelling != text.strip() and any(map(str.isalpha, text)):
+                changes[text] = spelling
+        if not changes:
+            continue
+        rare, common = next(iter(changes.items()))
+        if all(len(_folded(text)) <= 2 and _folded(text) != "no" for text in changes):
+            raise InputError(
+                f"column {name!r} has both {common!r} and {rare!r}, which may be one value or two "
+                "codes; spell them alike, or declare the column symbolic to keep them apart"
+            )
+        frame.isetitem(position, column.map(changes).fillna(column).to_numpy())
+        notes.append(
+            f"In column {name!r}, {rare!r} is read as {common!r}. "
+            "Declare the column symbolic to keep spellings apart."
+        )
+    return notes

@@ -1,0 +1,159 @@
+"""The command line."""
+
+import json
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from pysat.examples.rc2 import RC2
+from pysat.formula import CNF, WCNF
+
+import rsbool as rb
+from rsbool.cli.main import main
+
+
+def run(*arguments, status=0):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def answer(*arguments):
+    return json.loads(run(*arguments, "--json").stdout)
+
+
+def test_describe():
+    described = answer("describe", "example:haberman", "--symbolic", "year")
+    assert (described["objects"], described["decision"], described["consistent"]) == (
+        306,
+        "Class",
+        False,
+    )
+    assert [a["kind"] for a in described["attributes"]] == ["numeric", "symbolic", "numeric"]
+    assert "306 objects" in run("describe", "example:haberman").stdout
+
+
+def test_cuts_and_reducts():
+    cuts = answer("cuts", "example:nguyen", "-s", 2)
+    assert (cuts["size"], cuts["lower_bound"], cuts["status"]) == (8, 8, "optimal")
+    assert rb.check_cuts(rb.load_example("nguyen"), cuts["cuts"], 2)
+    assert answer("cuts", "example:iris", "--method", "md")["status"] == "feasible"
+    assert answer("reducts", "example:pawlak")["attributes"] == [*"abd"]
+    assert answer("reducts", "example:three-definitions", "--preserve", "generalized")["size"] == 2
+    assert (
+        answer("reducts", "example:pawlak", "--attributes", "a,c", "--method", "greedy")["size"]
+        == 1
+    )
+
+
+def test_notes_stay_out_of_the_result():
+    result = run("cuts", "example:iris")
+    assert "6 cuts" in result.stdout
+    assert "Kinds assumed" in result.stderr
+    assert "Kinds assumed" not in result.stdout
+
+
+def test_compare():
+    rows = answer("compare", "example:nguyen", "example:uneven-gaps", "-s", "2,k")["rows"]
+    exact = [(r["table"], r["s"], r["size"], r["status"]) for r in rows if r["method"] == "exact"]
+    assert exact == [
+        ("nguyen", 2, 8, "optimal"),
+        ("nguyen", 3, 4, "optimal"),
+        ("nguyen", None, 2, "optimal"),
+        ("uneven-gaps", 2, None, "skipped"),
+        ("uneven-gaps", 1, 2, "optimal"),
+        ("uneven-gaps", None, 1, "optimal"),
+    ]
+    assert "md: 6, feasible  exact: 5, optimal" in run("compare", "example:wine").stdout
+
+
+def test_own_heuristics_are_checked():
+    heuristics = {"all": lambda m, s, seed: rb.candidate_cuts(m), "none": lambda m, s, seed: {}}
+    frame = rb.compare([rb.load_example("nguyen")], heuristics=heuristics).to_frame()
+    rows = frame.set_index("method").loc[["all", "none"], ["size", "status"]]
+    assert rows.to_numpy().tolist() == [[15, "feasible"], [0, "inconsistent"]]
+
+
+@pytest.mark.parametrize("absorb", [[], ["--absorb"]])
+def test_another_solver_gets_the_optimum_from_an_export(tmp_path, absorb):
+    path = tmp_path / "f.wcnf"
+    run("export", "example:nguyen", "-s", 2, "-o", path, *absorb)
+    formula = WCNF(from_file=str(path))
+    meanings = [json.loads(comment[2:]) for comment in formula.comments]
+    with RC2(formula) as solver:
+        model = set(solver.compute())
+    cuts = [(m["attribute"], m["cut"]) for m in meanings if m["variable"] in model]
+    assert len(cuts) == 8
+    assert rb.check_cuts(rb.load_example("nguyen"), cuts, 2)
+
+
+def test_export_of_the_reduct_function():
+    text = run("export", "example:xor", "--problem", "reduct", "--format", "cnf").stdout
+    assert sorted(CNF(from_string=text).clauses) == [[1], [1], [2], [2]]
+    assert str(rb.reduct_formula(rb.load_example("xor")).absorb()) == "(b) &\n(a)"
+
+
+@pytest.mark.parametrize(
+    ("rows", "size"), [(1200, "360,000 clauses"), (9000, "20,250,000 clauses")]
+)
+def test_a_huge_formula_is_refused_with_its_size(tmp_path, rows, size):
+    frame = pd.DataFrame(np.random.default_rng(0).random((rows, 3)), columns=[*"xyz"])
+    frame.assign(d=np.arange(rows) % 2).to_csv(tmp_path / "big.csv", index=False)
+    assert size in run("export", tmp_path / "big.csv", "-o", tmp_path / "f.cnf", status=2).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["big.csv"]
+
+
+def test_a_saved_result_records_how_it_was_made(tmp_path):
+    run("cuts", "example:nguyen", "--seed", 7, "-o", tmp_path / "cuts.json")
+    saved = json.loads((tmp_path / "cuts.json").read_text())
+    assert (saved["format"], saved["format_version"], saved["size"]) == ("rsbool-cuts", 1, 4)
+    assert (saved["settings"]["seed"], saved["tables"][0]["kinds"]["a1"]) == (7, "numeric")
+
+
+def test_the_input_is_never_replaced(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("x,d\n1,a\n2,b\n")
+    assert "is the input" in run("cuts", path, "-o", path, status=2).stderr
+    assert path.read_text() == "x,d\n1,a\n2,b\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("cuts nowhere.csv", "cannot read nowhere.csv"),
+        ("cuts example:iris -s 9", "from 1 to 4"),
+        ("cuts example:iris --time-limit soon", "neither a number"),
+        ("cuts example:iris -o nowhere/x.json", "no folder"),
+        ("reducts example:iris --decision kind", "unknown column 'kind'"),
+        ("compare example:iris -s half", "'k-1'"),
+    ],
+)
+def test_bad_usage(arguments, cause):
+    assert cause in run(*arguments.split(), status=2).stderr
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, rsbool.cli.main; print({'numpy', 'numba', 'pandas'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_prints_the_best_answer():
+    command = "cuts example:glass -s 5 --engine maxsat --progress --json"
+    with subprocess.Popen(
+        [sys.executable, "-m", "rsbool", *command.split()],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        shown = b""
+        while b"lower bound" not in shown and process.poll() is None:
+            shown += process.stderr.read1()
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.communicate()[0])
+    assert (process.returncode, result["stopped_by"]) == (130, "interrupt")
+    assert rb.check_cuts(rb.load_example("glass"), result["cuts"], 5)

@@ -1,0 +1,87 @@
+"""CSV files as people save them."""
+
+import pandas as pd
+import pytest
+
+import rsbool as rb
+
+CLEAN = "size,colour,fit\n1.5,red,yes\n2,None,no\n?,red,no\n10.25,blue,yes\n"
+
+
+def read(tmp_path, text, saved_as="utf-8", **options):
+    path = tmp_path / "table.csv"
+    path.write_bytes(text.encode(saved_as))
+    return rb.read_table(path, **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\n\n,,\n"),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("red", '"red"'),
+        CLEAN.replace("?", "N/A").replace("2,", "2.0,"),
+        CLEAN.replace("?,red", "?,RED"),
+        "Shirts of 2026\n\n" + CLEAN,
+        "Shirts,,\n,,\n" + CLEAN,
+    ],
+)
+def test_other_ways_to_save_the_same_table(tmp_path, text):
+    expected = read(tmp_path, CLEAN).to_frame()
+    assert expected["colour"].tolist() == ["red", "None", "red", "blue"]
+    pd.testing.assert_frame_equal(read(tmp_path, text).to_frame(), expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("a,b,d\n", "no rows"),
+        (CLEAN + "1,red\n", "line 6 has 2 cells"),
+        (CLEAN + "1,red,no\n" * 300 + "1,red\n", "line 306 has 2 cells"),
+        (CLEAN + "1,red,no\n" * 300 + "1,red,no,x\n", "line 306 has 4 cells"),
+        (CLEAN + "1,red,no\n" * 300 + "\nbig,red,no\n", r"'big' \(line 307\)"),
+        (CLEAN + "inf,red,no\n", r"infinite value \(line 6\)"),
+        (CLEAN.replace("1.5", "$1.50"), "plain numbers"),
+        (CLEAN.replace(",", " "), "one column"),
+        (CLEAN.split("\n", 1)[1], "looks like data"),
+        (CLEAN.replace("colour", ""), "column 2 has values but no name"),
+        ('x,d\n"1,234",a\n999,b\n', "decimals or thousands"),
+        ("gene,d\nAa,x\naa,y\naa,y\n", "one value or two"),
+    ],
+)
+def test_doubtful_files_get_a_message(tmp_path, text, cause):
+    with pytest.raises(rb.InputError, match=cause):
+        read(tmp_path, text)
+
+
+def test_options_settle_the_doubt(tmp_path):
+    assert len(read(tmp_path, CLEAN.split("\n", 1)[1], header=False)) == 4
+    assert read(tmp_path, CLEAN.replace(",", " "), sep=" ").names == ["size", "colour"]
+    table = read(tmp_path, 'x,d\n"1,234",a\n999,b\n', decimal=",")
+    assert table.attributes[0].values.tolist() == [1.234, 999]
+    table = read(tmp_path, "gene,d\nAa,x\naa,y\naa,y\n", symbolic="GENE")
+    assert table.attributes[0].values.tolist() == ["Aa", "aa"]
+
+
+def test_a_byte_order_mark_or_encoding(tmp_path):
+    with pytest.raises(rb.InputError, match="encoding"):
+        read(tmp_path, CLEAN.replace("red", "rosé"), "cp1252")
+    assert len(read(tmp_path, CLEAN, "utf-16", encoding="utf-16")) == 4
+
+
+def test_codes_stay_as_written(tmp_path):
+    table = read(tmp_path, "zip,flag,d\n007,true,1\n7,false,2\n", symbolic="zip")
+    assert table.to_frame().to_numpy().tolist() == [["007", "true", 1], ["7", "false", 2]]
+
+
+def test_every_example_loads():
+    assert min(len(rb.load_example(name)) for name in rb.example_names()) >= 2
+    with pytest.raises(rb.InputError, match="nguyen"):
+        rb.load_example("../nguyen")
