@@ -1,9 +1,20 @@
 """The public names, which `rsbool` itself hands out."""
 
+from rsbool.approximation.dependency import dependency, is_independent, significance
+from rsbool.approximation.regions import (
+    Approximation,
+    Approximations,
+    approximate,
+    approximations,
+    beta_sweep,
+)
+from rsbool.approximation.selection import Selection, select_attributes
+from rsbool.approximation.space import elementary_sets, generalized_decisions
 from rsbool.boolean.formula import Formula
 from rsbool.boolean.solver import Progress
 from rsbool.cuts.check import check_cuts, prune_cuts, undiscerned_pairs
 from rsbool.cuts.cut_set import Cut, CutSet
+from rsbool.cuts.enumerate import all_irreducible_cuts, all_optimal_cuts
 from rsbool.cuts.formula import cut_formula
 from rsbool.cuts.md import md_cuts
 from rsbool.cuts.optimal import optimal_cuts
@@ -12,18 +23,33 @@ from rsbool.cuts.result import CutResult
 from rsbool.discernibility.check import Check
 from rsbool.discernibility.matrix import Discernibility
 from rsbool.discernibility.result import Status
+from rsbool.discernibility.stream import Count, Stream
 from rsbool.errors import InputError, Interrupted, TooLargeError
 from rsbool.io.tables import example_names, load_example, read_table
+from rsbool.reducts.approximate import approximate_reduct
+from rsbool.reducts.enumerate import (
+    all_minimum_reducts,
+    all_reducts,
+    core,
+    count_reducts,
+    object_reducts,
+    reduct_population,
+)
 from rsbool.reducts.formula import reduct_formula
 from rsbool.reducts.result import ReductResult
+from rsbool.reducts.sampled import bireducts, dynamic_reducts
 from rsbool.reducts.search import check_reduct, greedy_reduct, minimum_reduct
 from rsbool.study.compare import Comparison, compare
 from rsbool.study.describe import Description, describe
+from rsbool.study.graphs import conflict_graph, reduct_graph
 from rsbool.table.decision_table import DecisionTable
 
 __all__ = [
+    "Approximation",
+    "Approximations",
     "Check",
     "Comparison",
+    "Count",
     "Cut",
     "CutResult",
     "CutSet",
@@ -35,22 +61,46 @@ __all__ = [
     "Interrupted",
     "Progress",
     "ReductResult",
+    "Selection",
     "Status",
+    "Stream",
     "TooLargeError",
+    "all_irreducible_cuts",
+    "all_minimum_reducts",
+    "all_optimal_cuts",
+    "all_reducts",
+    "approximate",
+    "approximate_reduct",
+    "approximations",
+    "beta_sweep",
+    "bireducts",
     "candidate_cuts",
     "check_cuts",
     "check_reduct",
     "compare",
+    "conflict_graph",
+    "core",
+    "count_reducts",
     "cut_formula",
+    "dependency",
     "describe",
+    "dynamic_reducts",
+    "elementary_sets",
     "example_names",
+    "generalized_decisions",
     "greedy_reduct",
+    "is_independent",
     "load_example",
     "md_cuts",
     "minimum_reduct",
+    "object_reducts",
     "optimal_cuts",
     "prune_cuts",
     "read_table",
     "reduct_formula",
+    "reduct_graph",
+    "reduct_population",
+    "select_attributes",
+    "significance",
     "undiscerned_pairs",
 ]

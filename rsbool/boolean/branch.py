@@ -1,11 +1,12 @@
 """The branch-and-bound engine: refutes one budget after another, so its bound keeps rising."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
+from rsbool.arrays import Ints
 from rsbool.boolean import endgame
-from rsbool.boolean.effort import SLICE
+from rsbool.boolean.effort import SLICE, Effort
 from rsbool.boolean.endgame import MOST_PICKS, Endgame, play
 from rsbool.boolean.lagrangian import is_affordable, tighten
 from rsbool.boolean.node import FREE, Node, Tree, gather, plant, tightest_row
@@ -20,13 +21,11 @@ ENDGAME_LEAVES = 4000  # a node with about this few leaves below it is not worth
 
 def search(part: Part) -> Generator[int, None, None]:
     """Raise the part's bound until it is settled. Yields its work."""
-    cost = part.variables.cost
-    cheapest = int(cost.min())
-    tree, node = plant(part, depth=min(part.ceiling // cheapest, len(cost)) + 1)
-    end = endgame.prepare(len(part.constraints), len(cost))
+    tree, node, end = _prepare(part, part.ceiling)
+    typical_cost = int(part.variables.cost.mean())
     yield from _bound_root(part, tree, node)
     while not part.settled:
-        budget = min(part.bound + cheapest, part.ceiling) - 1
+        budget = min(part.bound + typical_cost, part.ceiling) - 1
         tree.closed_at[:], tree.is_picked[:], tree.n.depth, tree.n.spent = FREE, 0, 0, 0
         outcome = PAUSED
         while outcome == PAUSED and part.bound <= budget < part.ceiling:
@@ -36,6 +35,23 @@ def search(part: Part) -> Generator[int, None, None]:
             elif outcome == FOUND:
                 part.found(np.sort(tree.picked[: tree.n.depth]))
             yield int(node.n.work)
+
+
+def covers(part: Part, budget: int, effort: Effort) -> Iterator[Ints]:
+    """If `budget` is the least cost: every cheapest cover, or one that swaps within groups turn
+    it into."""
+    tree, node, end = _prepare(part, budget)
+    while (outcome := _explore(tree, node, end, budget, SLICE)) != REFUTED:
+        effort.spend(int(node.n.work))
+        if outcome == FOUND:
+            yield np.sort(tree.picked[: tree.n.depth])
+            _backtrack(tree)
+
+
+def _prepare(part: Part, budget: int) -> tuple[Tree, Node, Endgame]:
+    count = len(part.variables)
+    tree, node = plant(part, depth=min(budget // int(part.variables.cost.min()), count) + 1)
+    return tree, node, endgame.prepare(len(part.constraints), count)
 
 
 def _bound_root(part: Part, tree: Tree, node: Node) -> Generator[int, None, None]:
@@ -139,3 +155,8 @@ def _exclude_last_pick(tree: Tree) -> None:
     picked = tree.picked[tree.n.depth]
     tree.is_picked[picked] = 0
     tree.n.spent -= tree.cost[picked]
+
+
+@kernel
+def _backtrack(tree: Tree) -> None:
+    _exclude_last_pick(tree)

@@ -89,6 +89,9 @@ class Constraints:
         """Which ranges hold a chosen variable."""
         return np.asarray(np.searchsorted(choice, self.high) > np.searchsorted(choice, self.low))
 
+    def violated_by(self, choice: Ints) -> Constraints:
+        return self[self.hit_by(choice).sum(axis=1) < self.demand]
+
     def only(self, ranges: Flags, demand: Ints) -> Constraints:
         """These constraints with the other ranges emptied, and with new demands."""
         return Constraints(

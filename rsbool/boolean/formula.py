@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, islice
-from math import comb
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -14,17 +13,17 @@ from pysat.formula import CNF, WCNF
 
 from rsbool.arrays import Ints
 from rsbool.boolean.absorb import absorb
-from rsbool.boolean.bits import packed, unpacked, words_for
+from rsbool.boolean.bit_clauses import as_words
 from rsbool.boolean.constraints import Constraints, Variables
 from rsbool.boolean.effort import Effort
 from rsbool.boolean.encoding import Clause, Encoder, Size, written_size
-from rsbool.boolean.hitting_sets import HittingSets
+from rsbool.boolean.enumeration import irreducible_choices
+from rsbool.boolean.hitting_sets import HittingSets, named_sets
 from rsbool.errors import TooLargeError
 from rsbool.wording import counted, listed
 
 MOST_LITERALS = 50_000_000
 MOST_CLAUSES = 5_000_000
-MOST_WORDS = 30_000_000  # of plain clauses as bit sets
 SHOWN = 40
 
 Implicant = TypeVar("Implicant")
@@ -51,9 +50,12 @@ class Formula(Generic[Implicant]):
 
     def prime_implicants(self) -> Iterator[Implicant]:
         """Every minimal set of variables that makes the formula true, lazily."""
-        count = len(self.variables)
-        sets = HittingSets(plain_clauses(self.constraints, count), count)
-        return map(self.implicant, named_sets(sets.batches(Effort()), self.variables))
+        constraints, count, effort = self.absorb().constraints, len(self.variables), Effort()
+        if (constraints.demand == 1).all():
+            batches = HittingSets(as_words(constraints, count), count).batches(effort)
+            return map(self.implicant, named_sets(batches, self.variables))
+        choices = irreducible_choices(Listed(self.weights, constraints), effort)
+        return (self.implicant(self.variables[v] for v in choice) for choice in choices)
 
     @cached_property
     def size(self) -> Size:
@@ -102,44 +104,17 @@ class Formula(Generic[Implicant]):
         return f"Formula of {sizes}\n{self}"
 
 
-def plain_clauses(constraints: Constraints, variables: int) -> Ints:
-    """Equivalent absorbed clauses, as rows of words. At least d of r ranges are hit exactly when
-    one of every r - d + 1 is."""
-    constraints = Effort().finish(absorb(constraints))
-    ranges = constraints.present.sum(axis=1)
-    count = sum(map(comb, ranges.tolist(), (constraints.demand - 1).tolist()))
-    if count * max(words_for(variables), constraints.low.shape[1]) > MOST_WORDS:
-        raise TooLargeError(
-            f"enumeration needs the formula as plain clauses, and it has {count:,} of them on "
-            f"{variables:,} variables; the limit is {MOST_WORDS:,} machine words"
-        )
-    if (constraints.demand > 1).any():
-        constraints = Effort().finish(absorb(_expanded(constraints, ranges)))
-    words = np.empty((len(constraints), max(words_for(variables), 1)), np.int64)
-    step = 10**7 // (variables + 1) + 1
-    for start in range(0, len(constraints), step):
-        words[start : start + step] = packed(constraints[start : start + step].members(variables))
-    return words
+@dataclass
+class Listed:
+    """Constraints that are written out, as a problem for the solver."""
 
+    variables: Variables
+    constraints: Constraints
 
-def _expanded(constraints: Constraints, ranges: Ints) -> Constraints:
-    parts = []
-    for count, demand in sorted(
-        set(zip(ranges.tolist(), constraints.demand.tolist(), strict=True))
-    ):
-        alike = constraints[(ranges == count) & (constraints.demand == demand)]
-        place = np.cumsum(alike.present, axis=1) - 1
-        for left_out in combinations(range(count), demand - 1):
-            parts.append(alike.only(~np.isin(place, left_out), np.ones(len(alike), np.int32)))
-    return Constraints.join(parts)
+    def violated(self, choice: Ints, limit: int, effort: Effort) -> Constraints:
+        effort.spend(10 * self.constraints.low.size)
+        violated = self.constraints.violated_by(choice)
+        return violated[np.argsort(violated.width, kind="stable")[:limit]]
 
-
-def named_sets(batches: Iterable[Ints], names: Sequence[Any]) -> Iterator[tuple[Any, ...]]:
-    """Rows of words as tuples of names."""
-    lookup = np.fromiter(names, object, len(names))
-    for batch in batches:
-        sizes = np.bitwise_count(batch.view(np.uint64)).sum(axis=1)
-        for size in np.unique(sizes).tolist():
-            alike = unpacked(batch[sizes == size], len(names))
-            members = np.flatnonzero(alike).reshape(len(alike), size) % max(len(names), 1)
-            yield from map(tuple, lookup[members].tolist())
+    def needs(self, choice: Ints, variable: int, effort: Effort) -> Constraints:
+        return self.violated(choice[choice != variable], 1, effort)

@@ -4,13 +4,13 @@ A level of the search holds, for each chosen variable, the clauses that it alone
 clauses not yet hit. Clauses hit twice are gone, so the lists are tiny where most nodes are.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rsbool.arrays import Ints, counters
-from rsbool.boolean.bits import count_bits, lowest_bit
+from rsbool.boolean.bits import count_bits, lowest_bit, unpacked
 from rsbool.boolean.effort import SLICE, Effort
 from rsbool.jit import helper, kernel
 
@@ -75,6 +75,17 @@ class HittingSets:
             _descend(stack, one_word, SLICE)
             yield stack
             effort.spend(int(stack.n.work))
+
+
+def named_sets(batches: Iterable[Ints], names: Sequence[Any]) -> Iterator[tuple[Any, ...]]:
+    """Rows of words as tuples of names."""
+    lookup = np.fromiter(names, object, len(names))
+    for batch in batches:
+        sizes = np.bitwise_count(batch.view(np.uint64)).sum(axis=1)
+        for size in np.unique(sizes).tolist():
+            alike = unpacked(batch[sizes == size], len(names))
+            members = np.flatnonzero(alike).reshape(len(alike), size) % max(len(names), 1)
+            yield from map(tuple, lookup[members].tolist())
 
 
 OneWord = tuple[int, ...]

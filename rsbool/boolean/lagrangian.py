@@ -17,7 +17,7 @@ from rsbool.arrays import Floats
 from rsbool.boolean.node import Node
 from rsbool.jit import helper, steering
 
-PRICE_TOTAL = 2**30  # with costs and budgets below 2**24, no product leaves 64 bits
+PRICE_TOTAL = 2**30  # costs must not exceed 2**24
 SHARE_PACE = 2.6
 PRICE_PACE = 0.5  # the product of the two paces must stay under about 1.5, or they oscillate
 # What a warm start adds evenly, so that rows and variables that had faded can return quickly.
@@ -57,7 +57,8 @@ def _slack(node: Node, needed: int, budget: int) -> int:
     load, cost, highest = node.mean_load, node.cost, 0.0
     for v in range(node.n.variables):
         highest = max(highest, load[v] / cost[v])
-    low, rate = 0, int(highest) + 1
+    # Any rate gives a valid bound; the cap keeps its products within 64 bits.
+    low, rate = 0, min(int(highest) + 1, 2**61 // (budget + 2**24))
     for _ in range(10):
         middle, spent = (low + rate) >> 1, 0
         for v in range(node.n.variables):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rsbool.arrays import Ints
-from rsbool.boolean.constraints import Problem
+from rsbool.boolean.constraints import Constraints, Problem
 from rsbool.boolean.effort import SLICE, Effort, Limit, LimitReached
 from rsbool.boolean.local_search import LocalSearch
 from rsbool.boolean.proof import Engine, Proof
@@ -28,8 +28,8 @@ class Progress(NamedTuple):
     """The state of a search at one moment."""
 
     seconds: float
-    cost: int
-    lower_bound: int
+    cost: float
+    lower_bound: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,7 @@ class Solution:
     lower_bound: int
     stopped_by: Limit | None = None
     history: tuple[Progress, ...] = ()
+    constraints: Constraints | None = None  # the working set
 
 
 def check_seed(seed: int) -> None:
@@ -59,11 +60,6 @@ def prune_last_first(problem: Problem, taken: Iterable[int]) -> Ints:
     """An irreducible part of the valid choice that a heuristic took in this order."""
     order = list(taken)
     return prune(problem, np.array(sorted(order), np.int64), reversed(order), Effort())
-
-
-def plain_bound(problem: Problem, choice: Ints) -> int:
-    """The bound that needs no search. A heuristic takes nothing if the empty choice is valid."""
-    return int(problem.variables.group_cost.min()) if len(choice) else 0
 
 
 def solve(
@@ -87,7 +83,8 @@ def solve(
             search.drop_proof()
     if effort.interrupted:
         stopped_by = "interrupt"
-    return Solution(search.best, search.bound, stopped_by, tuple(search.history))
+    known = search.local.constraints if hasattr(search, "local") else None
+    return Solution(search.best, search.bound, stopped_by, tuple(search.history), known)
 
 
 class _Search:
@@ -97,7 +94,8 @@ class _Search:
         self.problem, self.effort, self.engine, self.seed = problem, effort, engine, seed
         self.best = start
         self.cost = problem.variables.cost_of(start)
-        self.bound = plain_bound(problem, start)
+        # An irreducible choice is empty only if the empty choice is valid.
+        self.bound = int(problem.variables.group_cost.min()) if len(start) else 0
         self.history = [self.progress]
         self.proof: Proof | None = None
         self.proof_is_stale = False  # its constraints are known to have too cheap a cover

@@ -39,7 +39,7 @@ def md_cuts(
     kept = set(choice.tolist())
     steps = tuple(Step(*problem.cut(v), pairs, v in kept) for v, pairs in taken.items())
     # At s = 1 there is only one irreducible set.
-    bound = len(choice) if prune and problem.s == 1 else solver.plain_bound(problem, choice)
+    bound = len(choice) if prune and problem.s == 1 else problem.terms.plain_bound(choice)
     return CutResult.of(problem, solver.Solution(choice, bound), effort, "md", steps)
 
 
@@ -51,12 +51,16 @@ def greedy_steps(problem: CutProblem, random: np.random.Generator | None = None)
     counter = (
         BlockGains(problem, problem.uncut_blocks) if problem.demand == 1 else PairGains(problem)
     )
+    required = problem.terms.first_picks(problem)
     while True:
         gains: Ints = counter.gains()
-        best = int(gains.argmax())
-        if gains[best] == 0:
+        scores = problem.terms.per_cost(gains, problem.variables.group)
+        best = int(scores.argmax())
+        if required:
+            best = required.pop()
+        elif scores[best] == 0:
             return taken
-        if random is not None:
-            best = int(random.choice(np.flatnonzero(gains == gains[best])))
+        elif random is not None:
+            best = int(random.choice(np.flatnonzero(scores == scores[best])))
         taken[best] = int(gains[best])
         counter.take(best)

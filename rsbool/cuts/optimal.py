@@ -7,19 +7,24 @@ import numpy as np
 from rsbool.arrays import Ints
 from rsbool.boolean.effort import Effort
 from rsbool.boolean.proof import Engine
-from rsbool.boolean.solver import Solution, prune_last_first
+from rsbool.boolean.solver import Solution
 from rsbool.cuts.md import greedy_steps
 from rsbool.cuts.problem import CutProblem
 from rsbool.cuts.result import CutResult
-from rsbool.discernibility.matrix import Source
-from rsbool.discernibility.result import DEFAULT_TIME_LIMIT, Search
+from rsbool.discernibility.matrix import Source, as_matrix
+from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
+from rsbool.discernibility.terms import Costs, Terms
 from rsbool.progress import Report
+from rsbool.table.names import Names
 
 
 def optimal_cuts(
     table: Source,
     s: int | None = None,
     *,
+    costs: Costs | None = None,
+    required: Names = (),
+    forbidden: Names = (),
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     work_limit: float | None = None,
     engine: Engine = "auto",
@@ -29,18 +34,29 @@ def optimal_cuts(
 ) -> CutResult:
     """A smallest s-consistent cut set: a shortest prime implicant of F_s.
 
-    `s` defaults to all attributes. The search starts from the MD heuristic's answer, which is
+    `s` defaults to all attributes. With `costs` it is a cheapest set, each cut costing what its
+    attribute does. A `required` attribute gets a cut; a `forbidden` one discerns nothing.
+
+    The search starts from the MD heuristic's answer, which is
     always completed. If a limit ends it first, the result is still valid and irreducible, with
     status "feasible" and a proven `lower_bound`. Ctrl-C raises `Interrupted`, a KeyboardInterrupt
     whose `result` is the best answer so far.
     """
     search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress)
-    problem = CutProblem(table, s)
+    matrix = as_matrix(table)
+    terms = Terms(matrix, costs, required, forbidden)
+    problem = CutProblem(matrix, s, terms)
     answer = partial(CutResult.of, problem, effort=search.effort, method="exact")
-    if problem.s == 1:
-        choice = _forced_at_s1(problem)
-        return answer(Solution(choice, problem.variables.cost_of(choice)))
-    return search.run(problem, prune_last_first(problem, greedy_steps(problem)), answer)
+    if problem.s == 1 and terms.plain:
+        choice = starting_choice(problem)
+        return answer(Solution(choice, len(choice)))
+    return search.run(problem, terms, partial(starting_choice, problem), answer)
+
+
+def starting_choice(problem: CutProblem) -> Ints:
+    if problem.s == 1 and problem.terms.plain:
+        return _forced_at_s1(problem)
+    return problem.terms.pruned(problem, greedy_steps(problem))
 
 
 def _forced_at_s1(problem: CutProblem) -> Ints:

@@ -13,6 +13,7 @@ from rsbool.cuts.cut_set import Cut, CutSet, values_below
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.discernibility.pair_problem import ALWAYS_OPEN, PairProblem
 from rsbool.discernibility.partition import Partition
+from rsbool.discernibility.terms import Terms
 from rsbool.errors import InputError
 from rsbool.table.names import positions
 
@@ -27,8 +28,9 @@ def midpoint(below: float, above: float) -> float:
 
 
 class CutProblem(PairProblem):
-    def __init__(self, source: Source, s: int | None = None) -> None:
+    def __init__(self, source: Source, s: int | None = None, terms: Terms | None = None) -> None:
         matrix = as_matrix(source)
+        self.terms = terms or Terms(matrix)
         k = len(matrix.attributes)
         if s is not None and (
             isinstance(s, bool) or not isinstance(s, Integral) or not 1 <= s <= k
@@ -39,9 +41,11 @@ class CutProblem(PairProblem):
         self.s = k if s is None else int(s)
         counts = [max(len(a.values) - 1, 0) if a.numeric else 0 for a in matrix.attributes]
         gates = []
-        for attribute, count in zip(matrix.attributes, counts, strict=True):
+        for a, attribute in enumerate(matrix.attributes):
             gates.append(np.arange(attribute.code_count - 1, dtype=np.int32))
-            gates[-1][count:] = ALWAYS_OPEN
+            gates[a][counts[a] :] = ALWAYS_OPEN
+            if self.terms.forbidden[a]:  # one variable that is never chosen shuts every gate
+                gates[a][:], counts[a] = 0, 1
         super().__init__(matrix, Variables.in_groups(counts), gates, k - self.s + 1)
 
     def cut(self, variable: int) -> Cut:
@@ -56,6 +60,9 @@ class CutProblem(PairProblem):
         for name, value in cuts:
             values.setdefault(name, []).append(value)
         return CutSet(values)
+
+    def cuts_of(self, choice: Ints) -> CutSet:
+        return self.cut_set(map(self.cut, choice.tolist()))
 
     def variables_for(self, cuts: list[Cut]) -> dict[int, Cut]:
         """The candidates that these cuts stand for, each with the first cut that does."""
@@ -74,6 +81,8 @@ class CutProblem(PairProblem):
         """For each attribute that discerns some objects without a cut, what it shows of them."""
         shown = {}
         for a, attribute in enumerate(self.matrix.attributes):
+            if self.terms.forbidden[a]:
+                continue
             if not attribute.numeric:
                 shown[a] = self.matrix.codes[a]
             elif attribute.missing:
@@ -91,10 +100,11 @@ class CutProblem(PairProblem):
         pairs = self.matrix.pair_count if self.uncut_codes else 0
         left = self.matrix.pairs_left_by(self.uncut_blocks) if pairs else 0
         if left == pairs:
-            return self.matrix.notes
+            return (*self.matrix.notes, *self.terms.notes)
         share = (pairs - left) * 1000 // pairs / 10  # rounded down, so that 100% means all
         return (
             *self.matrix.notes,
+            *self.terms.notes,
             f"Symbolic columns or missing values discern {share:g}% of the {pairs:,} pairs "
             f"without any cut ({f'all but {left:,}' if left else 'all of them'}).",
         )
@@ -103,4 +113,4 @@ class CutProblem(PairProblem):
 def candidate_cuts(table: Source) -> CutSet:
     """The cuts midway between neighbouring distinct values of each numeric attribute."""
     problem = CutProblem(table)
-    return problem.cut_set(map(problem.cut, range(len(problem.variables))))
+    return problem.cuts_of(np.arange(len(problem.variables)))

@@ -39,11 +39,11 @@ class CutResult(Result):
     ) -> "CutResult":
         return cls(
             method=method,
-            cuts=problem.cut_set(map(problem.cut, solution.choice.tolist())),
+            cuts=problem.cuts_of(solution.choice),
             s=problem.s,
             steps=steps,
             notes=problem.notes,
-            **outcome(problem, solution, effort),
+            **outcome(problem, solution, effort, problem.terms),
         )
 
     def to_dict(self) -> dict[str, Any]:

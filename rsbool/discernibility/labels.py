@@ -39,6 +39,8 @@ def reaches(part: Ints, whole: Ints, share: Fraction) -> Flags:
 
 def leading_class(sets: Partition, classes: Ints, beta: Fraction) -> Ints:
     """For each block the class that holds at least the share `beta` of it, else BOUNDARY."""
+    if len(sets) == len(classes):
+        return classes.copy()
     cells = sets.split(classes)
     leading = cells.first[reaches(cells.sizes, sets.sizes[sets.block[cells.first]], beta)]
     result = np.full(len(sets), BOUNDARY, np.int32)

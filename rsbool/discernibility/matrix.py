@@ -51,7 +51,7 @@ class Discernibility:
         if attributes is not None:
             kept = sorted(set(positions(table.names, attributes, "attribute")))
             self.attributes = tuple(table.attributes[position] for position in kept)
-            self.codes = table.codes[kept]
+            self.codes = table.codes[kept] if len(kept) < len(table.codes) else table.codes
 
     @property
     def names(self) -> list[str]:
@@ -118,6 +118,16 @@ class Discernibility:
             *self.table.notes,
             f"The table is inconsistent ({counted(self.contradictions, 'pair')} with equal values "
             f"and different decisions); this result uses preserve={self.preserve!r}{beta}.",
+        )
+
+    def take(self, rows: Ints) -> "Discernibility":
+        """The matrix, with the same settings, of the objects at these positions."""
+        return self.of(self.table.take(rows))
+
+    def of(self, table: DecisionTable) -> "Discernibility":
+        """The matrix, with the same settings, of another table with these attributes."""
+        return Discernibility(
+            table, self.preserve, attributes=self.names, beta=self.beta, missing=self.missing
         )
 
     def row_labels(self, objects: Any) -> list[Any]:

@@ -1,6 +1,6 @@
 """Grouping objects that are equal on some attributes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,6 +50,20 @@ class Partition:
     def mixed_pairs(self, labels: Ints) -> int:
         """How many pairs share a block but not their label."""
         return self.pairs - self.split(labels).pairs
+
+
+def without_each(
+    codes: Ints, rows: Sequence[int] | Ints, always: Sequence[int] = ()
+) -> Iterator[Partition]:
+    """The partition by `always` and all rows but one, for each in turn: O(rows * objects)."""
+    after = [Partition.by(codes, always)]
+    for row in reversed(rows[1:]):
+        after.append(after[-1].split(codes[row]))
+    before = Partition.by(codes, [])
+    for row in rows:
+        rest = after.pop()
+        yield rest.split(before.block) if len(rest) > len(before) else before.split(rest.block)
+        before = before.split(codes[row])
 
 
 @helper

@@ -1,20 +1,13 @@
 """What every search for cuts or a reduct reports."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from numbers import Integral
-from typing import Any, TypeVar, get_args
+from typing import Any
 
-from rsbool.arrays import Ints
 from rsbool.boolean.effort import Effort, Limit
-from rsbool.boolean.proof import Engine
-from rsbool.boolean.solver import Progress, Solution, check_seed, solve
+from rsbool.boolean.solver import Progress, Solution
 from rsbool.discernibility.pair_problem import PairProblem
-from rsbool.errors import InputError, Interrupted
-from rsbool.progress import Report, reporter
-
-DEFAULT_TIME_LIMIT = 60.0
+from rsbool.discernibility.terms import Terms
 
 
 class Status(StrEnum):
@@ -30,7 +23,8 @@ class Status(StrEnum):
 class Result:
     method: str
     size: int
-    lower_bound: int
+    cost: float  # the size, unless attributes have costs
+    lower_bound: float  # on the cost
     status: Status
     stopped_by: Limit | None
     seconds: float
@@ -41,16 +35,20 @@ class Result:
     @property
     def verdict(self) -> str:
         """The status in words."""
+        cost = "" if self.cost == self.size else f"cost {self.cost:g}, "
+        if self.status == Status.INCONSISTENT:
+            return "inconsistent: some pairs are not discerned"
         if self.status == Status.OPTIMAL:
-            return "proven optimal"
+            return f"{cost}proven optimal"
         stop = f"; stopped by {self.stopped_by}" if self.stopped_by else ""
-        return f"not proven optimal; lower bound {self.lower_bound}{stop}"
+        return f"{cost}not proven optimal; lower bound {self.lower_bound:g}{stop}"
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, as the command's --json prints them."""
         return {
             "method": self.method,
             "size": self.size,
+            "cost": self.cost,
             "lower_bound": self.lower_bound,
             "status": self.status.value,
             "stopped_by": self.stopped_by,
@@ -67,47 +65,18 @@ class Result:
         return "\n".join([self.report(), *self.notes])
 
 
-def outcome(problem: PairProblem, solution: Solution, effort: Effort) -> dict[str, Any]:
+def outcome(
+    problem: PairProblem, solution: Solution, effort: Effort, terms: Terms
+) -> dict[str, Any]:
     """The fields of a `Result` that a valid solution settles."""
-    proven = solution.lower_bound == problem.variables.cost_of(solution.choice)
+    units = terms.units_of(problem, solution.choice)
     return {
         "size": len(solution.choice),
-        "lower_bound": solution.lower_bound,
-        "status": Status.OPTIMAL if proven else Status.FEASIBLE,
+        "cost": terms.amount(units),
+        "lower_bound": terms.amount(solution.lower_bound),
+        "status": Status.OPTIMAL if solution.lower_bound == units else Status.FEASIBLE,
         "stopped_by": solution.stopped_by,
         "preserve": problem.matrix.preserve,
-        "history": solution.history,
+        "history": tuple(map(terms.in_amounts, solution.history)),
         "seconds": effort.seconds,
     }
-
-
-Answer = TypeVar("Answer", bound=Result)
-
-
-@dataclass(frozen=True)
-class Search:
-    """The settings of an exact search, checked before any work is done."""
-
-    effort: Effort
-    engine: Engine
-    seed: int
-    n_jobs: int
-    progress: bool | Report | None
-
-    def __post_init__(self) -> None:
-        if self.engine not in get_args(Engine):
-            engines = ", ".join(get_args(Engine))
-            raise InputError(f"engine must be one of {engines}; got {self.engine!r}")
-        check_seed(self.seed)
-        if not isinstance(self.n_jobs, Integral) or not (self.n_jobs >= 1 or self.n_jobs == -1):
-            raise InputError(f"n_jobs must be 1 or more, or -1 for all cores; got {self.n_jobs!r}")
-
-    def run(
-        self, problem: PairProblem, start: Ints, answer: Callable[[Solution], Answer]
-    ) -> Answer:
-        """Improve a heuristic's choice. Ctrl-C raises `Interrupted` with the answer so far."""
-        with reporter(self.progress) as report:
-            result = answer(solve(problem, start, self.effort, self.engine, self.seed, report))
-        if result.stopped_by == "interrupt":
-            raise Interrupted(result)
-        return result

@@ -6,12 +6,17 @@ from rsbool.arrays import Ints
 from rsbool.boolean.constraints import Variables
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.discernibility.pair_problem import PairProblem
+from rsbool.discernibility.terms import Terms
 from rsbool.table.names import Names, positions
+from rsbool.wording import listed
+
+FEWEST_VALUES_FOR_NEARLY_UNIQUE = 20
 
 
 class ReductProblem(PairProblem):
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, terms: Terms | None = None) -> None:
         matrix = as_matrix(source)
+        self.terms = terms or Terms(matrix)
         gates = [np.zeros(attribute.code_count - 1, np.int32) for attribute in matrix.attributes]
         super().__init__(matrix, Variables.in_groups([1] * len(gates)), gates)
 
@@ -20,3 +25,16 @@ class ReductProblem(PairProblem):
 
     def choice_of(self, names: Names) -> Ints:
         return np.unique(np.array(positions(self.matrix.names, names, "attribute"), np.int64))
+
+    def notes_on(self, choice: Ints | None = None) -> tuple[str, ...]:
+        """The notes for a reduct, or for reducts in general."""
+        matrix = self.matrix
+        used = matrix.attributes if choice is None else [matrix.attributes[a] for a in choice]
+        many = max(FEWEST_VALUES_FOR_NEARLY_UNIQUE, len(matrix.table) // 4)
+        unique = [a.name for a in used if a.numeric and len(a.values) >= many]
+        warning = (
+            f"Reducts compare values by equality, and those of {listed(unique)} are nearly unique, "
+            "so a few such columns tell all objects apart whatever the decision. Discretize first: "
+            "--discretize md, or md_cuts(table).cuts.apply(table)."
+        )
+        return (*matrix.notes, *self.terms.notes, *([warning] if unique else []))

@@ -1,5 +1,6 @@
 """Adding attributes one at a time, while counting the pairs that each would leave undiscerned."""
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ class Refinement:
         self._code_counts = np.array([a.code_count for a in matrix.attributes], np.int64)
         self._block_of = np.zeros(len(self._labels), np.int32)
         self._seen = np.empty((self._code_counts.max(initial=1), 2), np.uint32)
-        self._arrange(matrix.objects.copy(), self._block_of.copy())
+        self._arrange(matrix.objects.copy(), self._block_of)
 
     def pairs_left(self, attributes: Ints) -> Ints:
         """For each attribute, the pairs with different labels still in one block if it is added."""
@@ -34,9 +35,19 @@ class Refinement:
         _count_left(self._layout, self._codes, self._code_counts, attributes, self._seen, left)
         return left
 
-    def add(self, attribute: int) -> None:
-        codes = self._codes[attribute]
-        self._arrange(sorted_by(codes, self._layout.objects), codes)
+    def __len__(self) -> int:
+        return len(self._layout.objects)
+
+    @property
+    def members(self) -> tuple[Ints, Ints]:
+        """The objects of mixed blocks, and a number for the block of each."""
+        return self._layout.objects, self._layout.block_start
+
+    def refined(self, attribute: int) -> "Refinement":
+        finer, codes = copy(self), self._codes[attribute]
+        self._block_of[self._layout.objects] = self._layout.block_start
+        finer._arrange(sorted_by(codes, self._layout.objects), codes)
+        return finer
 
     def _arrange(self, objects: Ints, codes: Ints) -> None:
         block_start, cell_start = np.empty((2, len(objects)), np.int32)
@@ -60,7 +71,7 @@ def _drop_pure_blocks(layout: Layout, codes: Ints, labels: Ints, block_of: Ints)
                 break
             if labels[x] != label:
                 label, cell_start = labels[x], kept
-            objects[kept], block_of[x] = x, block_start
+            objects[kept] = x
             layout.block_start[kept], layout.cell_start[kept] = block_start, cell_start
             pairs += cell_start - block_start
             kept += 1

@@ -15,6 +15,7 @@ class ReductResult(Result):
     """`attributes` are in the table's order."""
 
     attributes: tuple[str, ...]
+    pairs_left: int = 0  # undiscerned, by an approximate reduct
 
     @classmethod
     def of(
@@ -23,15 +24,21 @@ class ReductResult(Result):
         return cls(
             method=method,
             attributes=problem.names_of(solution.choice),
-            notes=problem.matrix.notes,
-            **outcome(problem, solution, effort),
+            notes=problem.notes_on(solution.choice),
+            **outcome(problem, solution, effort, problem.terms),
         )
 
     def to_dict(self) -> dict[str, Any]:
-        return {"attributes": list(self.attributes), **super().to_dict()}
+        return {
+            "attributes": list(self.attributes),
+            "pairs_left": self.pairs_left,
+            **super().to_dict(),
+        }
 
     def report(self) -> str:
+        kind = "An approximate reduct" if self.pairs_left else "A reduct"
+        left = f", {counted(self.pairs_left, 'pair')} left" if self.pairs_left else ""
         return (
-            f"A reduct of {counted(self.size, 'attribute')} ({self.method}, {self.seconds:.3f} s): "
-            f"{self.verdict}\n  {', '.join(self.attributes)}"
+            f"{kind} of {counted(self.size, 'attribute')}{left} "
+            f"({self.method}, {self.seconds:.3f} s): {self.verdict}\n  {', '.join(self.attributes)}"
         ).rstrip()

@@ -7,10 +7,11 @@ import numpy as np
 from rsbool.arrays import Ints
 from rsbool.boolean.effort import Effort
 from rsbool.boolean.proof import Engine
-from rsbool.boolean.solver import Solution, plain_bound, prune_last_first
+from rsbool.boolean.solver import Solution
 from rsbool.discernibility.check import Check, lost_pair, spare_variable
-from rsbool.discernibility.matrix import Source
-from rsbool.discernibility.result import DEFAULT_TIME_LIMIT, Search
+from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
+from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
+from rsbool.discernibility.terms import Costs, Terms
 from rsbool.progress import Report
 from rsbool.reducts.problem import ReductProblem
 from rsbool.reducts.refinement import Refinement
@@ -18,36 +19,49 @@ from rsbool.reducts.result import ReductResult
 from rsbool.table.names import Names
 
 
-def greedy_reduct(table: Source) -> ReductResult:
+def greedy_reduct(
+    table: Source, *, costs: Costs | None = None, required: Names = (), forbidden: Names = ()
+) -> ReductResult:
     """A reduct, not necessarily a smallest one.
 
-    Each step adds the attribute that discerns most of the pairs left, the first of equals. Then
-    redundant attributes are dropped, last chosen first.
+    Each step adds the attribute that discerns most of the pairs left, per cost, and the first of
+    equals. Then redundant attributes are dropped, last chosen first.
     """
-    effort = Effort()
-    problem = ReductProblem(table)
+    effort, matrix = Effort(), as_matrix(table)
+    problem = ReductProblem(matrix, Terms(matrix, costs, required, forbidden))
+    problem.terms.restrict(problem)
     choice = greedy_choice(problem)
-    return ReductResult.of(
-        problem, Solution(choice, plain_bound(problem, choice)), effort, "greedy"
-    )
+    solution = Solution(choice, problem.terms.plain_bound(choice))
+    return ReductResult.of(problem, solution, effort, "greedy")
 
 
 def greedy_choice(problem: ReductProblem) -> Ints:
-    refinement = Refinement(problem.matrix)
-    taken: list[int] = []
-    useful = np.arange(len(problem.variables))
-    while True:
-        left = refinement.pairs_left(useful)
-        useful, left = useful[left < refinement.pairs], left[left < refinement.pairs]
+    return problem.terms.pruned(problem, greedy_order(problem.matrix, problem.terms))
+
+
+def greedy_order(matrix: Discernibility, terms: Terms | None = None, enough: int = 0) -> list[int]:
+    """Attributes in the order taken, until none helps or only `enough` pairs are left."""
+    terms, blocks = terms or Terms(matrix), Refinement(matrix)
+    taken: list[int] = np.flatnonzero(terms.required).tolist()
+    for attribute in taken:
+        blocks = blocks.refined(attribute)
+    useful = np.flatnonzero(~terms.forbidden)
+    while blocks.pairs > enough:
+        gains = blocks.pairs - blocks.pairs_left(useful)
+        useful, gains = useful[gains > 0], gains[gains > 0]
         if not len(useful):
-            return prune_last_first(problem, taken)
-        taken.append(int(useful[left.argmin()]))
-        refinement.add(taken[-1])
+            break
+        taken.append(int(useful[terms.per_cost(gains, useful).argmax()]))
+        blocks = blocks.refined(taken[-1])
+    return taken
 
 
 def minimum_reduct(
     table: Source,
     *,
+    costs: Costs | None = None,
+    required: Names = (),
+    forbidden: Names = (),
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     work_limit: float | None = None,
     engine: Engine = "auto",
@@ -57,12 +71,16 @@ def minimum_reduct(
 ) -> ReductResult:
     """A smallest reduct: a shortest prime implicant of the discernibility function.
 
+    With `costs` it is a cheapest one. It holds no `forbidden` attribute and every `required` one,
+    even if that is redundant.
+
     The search starts from the greedy reduct. Limits and Ctrl-C work as in `optimal_cuts`.
     """
     search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress)
-    problem = ReductProblem(table)
+    matrix = as_matrix(table)
+    problem = ReductProblem(matrix, Terms(matrix, costs, required, forbidden))
     answer = partial(ReductResult.of, problem, effort=search.effort, method="exact")
-    return search.run(problem, greedy_choice(problem), answer)
+    return search.run(problem, problem.terms, partial(greedy_choice, problem), answer)
 
 
 def check_reduct(table: Source, attributes: Names) -> Check:

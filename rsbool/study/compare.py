@@ -151,6 +151,7 @@ def _run_heuristic(name: str, f: Heuristic, seed: int, matrix: Discernibility, s
         cuts=cuts,
         s=s,
         size=len(cuts),
+        cost=len(cuts),
         lower_bound=0,
         status=Status.FEASIBLE if check_cuts(matrix, cuts, s).consistent else Status.INCONSISTENT,
         stopped_by=None,

@@ -1,6 +1,6 @@
 """One column of a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -37,6 +37,13 @@ class Attribute:
         return self.values.dtype.kind in "iu" or (
             self.values.dtype == object and all(type(value) is int for value in self.values)
         )
+
+    def narrowed_to(self, codes: Ints) -> "tuple[Attribute, Ints]":
+        """The attribute with only the values that occur among these codes, and their new codes."""
+        counts = np.bincount(codes, minlength=len(self.values) + 1)
+        used = counts[:-1] > 0
+        recode = np.append(np.cumsum(used) - 1, used.sum()).astype(np.int32)
+        return replace(self, values=self.values[used], missing=int(counts[-1])), recode[codes]
 
     def decode(self, codes: Ints) -> NDArray[Any]:
         """The values for these codes; missing is NaN among floats and None elsewhere."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Flags, Ints
 from rsbool.errors import InputError
 from rsbool.table import assumptions
 from rsbool.table.attribute import Attribute, Kind
 from rsbool.table.encode import Encoder
 from rsbool.table.names import Names, column_names, positions
-from rsbool.wording import counted
+from rsbool.wording import counted, listed
 
 LAST = -1  # as `decision`: the last column that has no other role
 
@@ -111,6 +111,52 @@ class DecisionTable:
     @property
     def kinds(self) -> dict[str, Kind]:
         return {attribute.name: attribute.kind for attribute in self.attributes}
+
+    def require_decision(self) -> Attribute:
+        if self.decision is None:
+            raise InputError("this needs a decision, and the table has none")
+        return self.decision
+
+    def take(self, rows: Ints) -> DecisionTable:
+        """The objects at these positions, with the same kinds and row labels."""
+        if not len(rows):
+            raise InputError("the table would be empty: no rows are selected")
+        columns = zip(self.attributes, self.codes, strict=True)
+        attributes, codes = zip(*(a.narrowed_to(own[rows]) for a, own in columns), strict=True)
+        decision, classes = self.decision, self.classes[rows]
+        if decision:
+            decision, classes = decision.narrowed_to(classes)
+        index = self.index[np.asarray(rows, np.int64)]
+        return DecisionTable(
+            attributes, np.array(codes), decision, classes, index, self.name, self.notes
+        )
+
+    def rows_marked(self, objects: Iterable[Hashable]) -> Flags:
+        """For each row, whether it is among these row labels. Truth values, one per row, stand
+        for themselves; a Series of them is matched by label."""
+        if isinstance(objects, str) or not isinstance(objects, Iterable):
+            raise InputError(f"expected a collection of row labels; got {objects!r}")
+        given = pd.Index(list(objects), tupleize_cols=False)
+        if given.dtype == bool:
+            if isinstance(objects, pd.Series) and not objects.index.equals(self.index):
+                return self.rows_marked(objects.index[objects.to_numpy()])
+            if len(given) != len(self):
+                raise InputError(f"expected {len(self)} truth values; got {len(given)}")
+            return given.to_numpy(bool)
+        index = self.index
+        if not given.isin(index).all():  # as typed on a command line
+            given, index = given.map(str), index.map(str)
+        if len(unknown := given[~given.isin(index)]):
+            raise InputError(
+                f"no row is labelled {unknown[0]!r}; there are: {listed(index[:5])}, ..."
+            )
+        return np.asarray(index.isin(given))
+
+    def position_of(self, label: Hashable) -> int:
+        (rows,) = np.nonzero(self.rows_marked([label]))
+        if len(rows) > 1:
+            raise InputError(f"{len(rows)} rows are labelled {label!r}")
+        return int(rows[0])
 
     def to_frame(self) -> pd.DataFrame:
         columns = {a.name: a.decode(c) for a, c in zip(self.attributes, self.codes, strict=True)}

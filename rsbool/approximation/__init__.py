@@ -1,0 +1,1 @@
+"""Elementary sets, approximations and dependency."""

@@ -1,0 +1,62 @@
+"""How much the decision depends on attributes."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from rsbool.approximation.space import Beta, Space
+from rsbool.discernibility.matrix import Source
+from rsbool.discernibility.partition import Partition, without_each
+from rsbool.errors import TooLargeError
+from rsbool.table.names import Names
+
+MOST_ATTRIBUTES_FOR_SUBSETS = 16
+
+
+def dependency(table: Source, attributes: Names | None = None, *, beta: Beta = None) -> float:
+    """The share of the objects in the lower approximation of some class."""
+    space = Space(table, attributes, beta)
+    return space.positive_size(space.sets) / len(space.table)
+
+
+def sizes_without_each(space: Space, rows: list[int]) -> list[int]:
+    """The size of the positive region when each of these attributes in turn is left out."""
+    return [space.positive_size(sets) for sets in without_each(space.matrix.codes, rows)]
+
+
+def significance(
+    table: Source, attributes: Names | None = None, *, beta: Beta = None
+) -> "pd.Series[float]":
+    """For each attribute, the share of the dependency that is lost without it.
+
+    It can be negative for beta < 1, and is NaN where the dependency is 0.
+    """
+    space = Space(table, attributes, beta)
+    whole = space.positive_size(space.sets) or np.nan
+    shares = (whole - np.array(sizes_without_each(space, space.rows))) / whole
+    return pd.Series(shares, list(space.names), float, "significance")
+
+
+def is_independent(table: Source, attributes: Names | None = None, *, beta: Beta = None) -> bool:
+    """Whether no proper subset of the attributes has the same dependency."""
+    space = Space(table, attributes, beta)
+    if space.table.decision is None:  # then the attributes are held to their own elementary sets
+        return all(
+            len(sets) < len(space.sets) for sets in without_each(space.matrix.codes, space.rows)
+        )
+    whole = space.positive_size(space.sets)
+    if whole in sizes_without_each(space, space.rows):
+        return False
+    if space.beta == 1:
+        return True
+    if len(space.rows) > MOST_ATTRIBUTES_FOR_SUBSETS:
+        raise TooLargeError(
+            f"with beta < 1 the dependency is not monotone, so all 2**{len(space.rows)} subsets "
+            f"would have to be tried; the limit is {MOST_ATTRIBUTES_FOR_SUBSETS} attributes"
+        )
+    return all(
+        space.positive_size(Partition.by(space.matrix.codes, subset)) != whole
+        for size in range(len(space.rows) - 1)
+        for subset in combinations(space.rows, size)
+    )

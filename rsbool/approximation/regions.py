@@ -1,0 +1,251 @@
+"""Lower and upper approximations, with variable precision."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rsbool.approximation.space import Beta, Space
+from rsbool.arrays import Flags, Ints
+from rsbool.discernibility.labels import reaches
+from rsbool.discernibility.matrix import Source
+from rsbool.errors import InputError
+from rsbool.table.names import Names
+from rsbool.wording import aligned, counted, listed
+
+MEASURES = [
+    "size",
+    "inner_measure",
+    "outer_measure",
+    "lower_quality",
+    "upper_quality",
+    "accuracy",
+    "discriminant_index",
+]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Approximation:
+    """A set of objects as the elementary sets see it. Regions are indexes of row labels."""
+
+    space: Space
+    blocks: Ints  # the elementary sets that meet it
+    inside: Ints  # how many objects of each are in it
+
+    @cached_property
+    def _sizes(self) -> Ints:
+        return self.space.sets.sizes[self.blocks]
+
+    @cached_property
+    def _in_lower(self) -> Flags:
+        return reaches(self.inside, self._sizes, self.space.beta)
+
+    @cached_property
+    def _in_upper(self) -> Flags:
+        return ~reaches(self._sizes - self.inside, self._sizes, self.space.beta)
+
+    def _by_object(self, values: Any) -> Any:
+        by_block = np.zeros(len(self.space.sets), values.dtype)
+        by_block[self.blocks] = values
+        return by_block[self.space.sets.block]
+
+    @property
+    def lower_mask(self) -> Flags:
+        return np.asarray(self._by_object(self._in_lower))
+
+    @property
+    def upper_mask(self) -> Flags:
+        return np.asarray(self._by_object(self._in_upper))
+
+    @property
+    def lower(self) -> "pd.Index[Any]":
+        """The objects whose membership is at least beta: the positive region."""
+        return self.space.table.index[self.lower_mask]
+
+    positive = lower
+
+    @property
+    def upper(self) -> "pd.Index[Any]":
+        """The objects whose membership is above 1 - beta."""
+        return self.space.table.index[self.upper_mask]
+
+    @property
+    def boundary(self) -> "pd.Index[Any]":
+        return self.space.table.index[self.upper_mask & ~self.lower_mask]
+
+    @property
+    def negative(self) -> "pd.Index[Any]":
+        return self.space.table.index[~self.upper_mask]
+
+    @property
+    def membership(self) -> "pd.Series[float]":
+        """For each object, the share of its elementary set that lies in the set."""
+        shares = self._by_object(self.inside / self._sizes)
+        return pd.Series(shares, self.space.table.index, float, "membership")
+
+    @property
+    def size(self) -> int:
+        return int(self.inside.sum())
+
+    @property
+    def inner_measure(self) -> int:
+        return int(self._sizes @ self._in_lower)
+
+    @property
+    def outer_measure(self) -> int:
+        return int(self._sizes @ self._in_upper)
+
+    @property
+    def lower_quality(self) -> float:
+        return self.inner_measure / len(self.space.table)
+
+    @property
+    def upper_quality(self) -> float:
+        return self.outer_measure / len(self.space.table)
+
+    @property
+    def accuracy(self) -> float:
+        return self.inner_measure / self.outer_measure if self.outer_measure else 1.0
+
+    @property
+    def discriminant_index(self) -> float:
+        count = len(self.space.table)
+        return (count - self.outer_measure + self.inner_measure) / count
+
+    def to_dict(self) -> dict[str, Any]:
+        sizes = {"lower": self.inner_measure, "upper": self.outer_measure}
+        return sizes | {name: getattr(self, name) for name in MEASURES}
+
+    def __repr__(self) -> str:
+        return aligned(
+            [(name.replace("_", " "), f"{getattr(self, name):.6g}") for name in MEASURES]
+        )
+
+
+class Approximations:
+    """Of every decision class. `approximations[label]` is one class's `Approximation`."""
+
+    def __init__(self, space: Space) -> None:
+        self.space, self.attributes, self.beta = space, space.names, float(space.beta)
+        self.notes = space.table.notes
+        self._certain = space.certain(space.sets)
+
+    @property
+    def quality(self) -> float:
+        """The dependency of the decision on the attributes."""
+        return int(self.space.sets.sizes @ self._certain) / len(self.space.table)
+
+    @property
+    def positive_region(self) -> "pd.Index[Any]":
+        return self.space.table.index[self._certain[self.space.sets.block]]
+
+    @property
+    def boundary_region(self) -> "pd.Index[Any]":
+        return self.space.table.index[~self._certain[self.space.sets.block]]
+
+    @cached_property
+    def classes(self) -> dict[Any, Approximation]:
+        space, decision = self.space, self.space.table.decision
+        if decision is None:
+            return {}
+        cells = space.sets.split(space.classes)
+        of_cell = space.classes[cells.first]
+        own_cells = np.split(
+            np.argsort(of_cell, kind="stable"), np.cumsum(np.bincount(of_cell))[:-1]
+        )
+        return {
+            label: Approximation(space, space.sets.block[cells.first[own]], cells.sizes[own])
+            for label, own in zip(decision.values.tolist(), own_cells, strict=True)
+        }
+
+    def __getitem__(self, label: Hashable) -> Approximation:
+        for known, approximation in self.classes.items():
+            if known == label or str(known) == str(label):
+                return approximation
+        raise InputError(f"unknown class {label!r}; there are: {listed(self.classes) or 'none'}")
+
+    def to_frame(self) -> pd.DataFrame:
+        rows = [approximation.to_dict() for approximation in self.classes.values()]
+        return pd.DataFrame(rows, pd.Index(list(self.classes), name="class"), MEASURES)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "attributes": list(self.attributes),
+            "beta": self.beta,
+            "quality": self.quality,
+            "elementary_sets": len(self.space.sets),
+            "classes": {str(label): own.to_dict() for label, own in self.classes.items()},
+            "notes": list(self.notes),
+        }
+
+    def report(self) -> str:
+        title = (
+            f"Quality of classification {self.quality:.6g} at beta = {self.beta:.6g}, from "
+            f"{counted(len(self.space.sets), 'elementary set')} of "
+            f"{listed(self.attributes) or 'no attribute'}"
+        )
+        rows: list[list[Any]] = [
+            ["class", "size", "lower", "upper", "accuracy", "discriminant index"]
+        ]
+        for label, own in self.classes.items():
+            shares = f"{own.accuracy:.4g}", f"{own.discriminant_index:.4g}"
+            rows.append([label, own.size, own.inner_measure, own.outer_measure, *shares])
+        return f"{title}\n\n{aligned(rows)}" if self.classes else title
+
+    def __repr__(self) -> str:
+        return "\n".join([self.report(), *self.notes])
+
+
+def approximations(
+    table: Source, attributes: Names | None = None, *, beta: Beta = None
+) -> Approximations:
+    """The approximations of every class by the attributes (by default all).
+
+    `beta`, in (0.5, 1], is the share of an elementary set that makes a class certain.
+    """
+    return Approximations(Space(table, attributes, beta))
+
+
+def approximate(
+    table: Source,
+    objects: Iterable[Hashable],
+    attributes: Names | None = None,
+    *,
+    beta: Beta = None,
+) -> Approximation:
+    """The approximation of any set of objects, given as row labels or as a truth value per row."""
+    space = Space(table, attributes, beta)
+    inside = np.bincount(space.sets.block[space.table.rows_marked(objects)])
+    return Approximation(space, np.flatnonzero(inside), inside[inside > 0])
+
+
+def beta_sweep(
+    table: Source, attributes: Names | None = None, *, objects: Iterable[Hashable] | None = None
+) -> pd.DataFrame:
+    """A row for each range of beta, above `beta_above` and up to `beta`, in which no approximation
+    changes: of any class, or of `objects`. `lower` and `upper` are sizes, summed over the classes.
+    """
+    if objects is None:
+        space = Space(table, attributes)
+        cells = space.sets.split(space.classes)
+        inside, sizes = cells.sizes, space.sets.sizes[space.sets.block[cells.first]]
+    else:
+        own = approximate(table, objects, attributes)
+        space, inside, sizes = own.space, own.inside, own.space.sets.sizes[own.blocks]
+    kinds, times = np.unique(inside << 32 | sizes, return_counts=True)
+    inside, sizes = kinds >> 32, kinds & 0xFFFFFFFF
+    shares = map(Fraction, np.maximum(inside, sizes - inside).tolist(), sizes.tolist())
+    ends = sorted({Fraction(1, 2), Fraction(1), *shares})
+    rows = []
+    for above, beta in pairwise(ends):
+        lower = int((times * sizes) @ reaches(inside, sizes, beta))
+        upper = int((times * sizes) @ ~reaches(sizes - inside, sizes, beta))
+        rows.append((float(above), float(beta), str(beta), lower, upper, lower / len(space.table)))
+    return pd.DataFrame(
+        rows, columns=["beta_above", "beta", "fraction", "lower", "upper", "quality"]
+    )

@@ -1,0 +1,96 @@
+"""ROSE's guided selection of attributes, by the quality of classification."""
+
+from dataclasses import dataclass
+from math import ceil
+from numbers import Real
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from rsbool.approximation.dependency import sizes_without_each
+from rsbool.approximation.space import Beta, Space
+from rsbool.discernibility.labels import exact_share
+from rsbool.discernibility.matrix import Source
+from rsbool.discernibility.partition import Partition
+from rsbool.errors import InputError
+from rsbool.wording import counted
+
+Step = tuple[str, str | None, int, int]  # action, attribute, attributes held, positive region
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Selection:
+    """`steps` has a row for the start and one for each attribute added or removed."""
+
+    attributes: tuple[str, ...]
+    quality: float
+    steps: pd.DataFrame
+    notes: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        steps = self.steps.astype(object).where(self.steps.notna(), None).to_dict("records")
+        return {"attributes": list(self.attributes), "quality": self.quality, "steps": steps}
+
+    def report(self) -> str:
+        title = f"{counted(len(self.attributes), 'attribute')} of quality {self.quality:.6g}"
+        return f"{title}: {', '.join(self.attributes)}\n\n{self.steps.to_string(na_rep='')}"
+
+    def __repr__(self) -> str:
+        return self.report()
+
+
+def select_attributes(
+    table: Source,
+    quality: float | None = None,
+    *,
+    direction: Literal["forward", "backward"] = "forward",
+    beta: Beta = None,
+) -> Selection:
+    """Attributes that reach a quality of classification; by default that of all attributes.
+
+    "forward" starts from the core (the attributes without which the quality falls) and adds the
+    attribute that gives the highest quality, then the fewest undiscerned pairs, then the first.
+    "backward" starts from all and removes the least significant while the quality is kept.
+    The result need not be irreducible or small.
+    """
+    space = Space(table, beta=beta)
+    count, whole = len(space.table), space.positive_size(space.sets)
+    if quality is not None and (not isinstance(quality, Real) or not 0 <= quality <= 1):
+        raise InputError(f"quality must be a share from 0 to 1; got {quality!r}")
+    wanted = whole if quality is None else ceil(exact_share(quality) * count)
+    if wanted > whole:
+        raise InputError(f"all attributes together reach a quality of only {whole / count:.6g}")
+    if direction not in ("forward", "backward"):
+        raise InputError(f"direction must be 'forward' or 'backward'; got {direction!r}")
+    rows, steps = (_forward if direction == "forward" else _backward)(space, whole, wanted)
+    frame = pd.DataFrame(steps, columns=["action", "attribute", "attributes", "quality"])
+    frame["quality"] /= count
+    names = tuple(space.names[a] for a in sorted(rows))
+    return Selection(names, steps[-1][-1] / count, frame, space.table.notes)
+
+
+def _forward(space: Space, whole: int, wanted: int) -> tuple[list[int], list[Step]]:
+    codes = space.matrix.codes
+    rows = np.flatnonzero(np.array(sizes_without_each(space, space.rows)) < whole).tolist()
+    sets = Partition.by(codes, rows)
+    steps: list[Step] = [("core", None, len(rows), space.positive_size(sets))]
+
+    def merit(a: int) -> tuple[int, int]:
+        finer = sets.split(codes[a])
+        return space.positive_size(finer), -finer.mixed_pairs(space.classes)
+
+    while steps[-1][-1] < wanted:
+        rows.append(max((a for a in space.rows if a not in rows), key=merit))
+        sets = sets.split(codes[rows[-1]])
+        steps.append(("add", space.names[rows[-1]], len(rows), space.positive_size(sets)))
+    return rows, steps
+
+
+def _backward(space: Space, whole: int, wanted: int) -> tuple[list[int], list[Step]]:
+    rows = list(space.rows)
+    steps: list[Step] = [("all", None, len(rows), whole)]
+    while rows and max(sizes := sizes_without_each(space, rows)) >= wanted:
+        removed = rows.pop(sizes.index(max(sizes)))
+        steps.append(("remove", space.names[removed], len(rows), max(sizes)))
+    return rows, steps

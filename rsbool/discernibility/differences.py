@@ -1,0 +1,102 @@
+"""The absorbed clauses of the discernibility function, from a scan of the pairs that matter.
+
+Pairs that differ on a core attribute are absorbed by its unit clause, so only pairs within the
+elementary sets of the core are scanned.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rsbool.arrays import Ints, counters
+from rsbool.boolean.bit_clauses import Kept, absorbed, contains_one
+from rsbool.boolean.bits import packed
+from rsbool.boolean.effort import SLICE, Effort
+from rsbool.discernibility.matrix import Discernibility
+from rsbool.discernibility.partition import Partition, sorted_by
+from rsbool.jit import kernel
+
+_SIEVE = 16  # so many of the shortest clauses are tried on a whole row of pairs at once
+
+
+class _Pairs(NamedTuple):
+    planes: Ints  # by word, bit of the code, and object: that bit of 64 attributes' codes
+    start: Ints  # an object is paired with those from here
+    stop: Ints  # to here
+    differing: Ints  # scratch: by word and partner
+    absorbed: Ints  # scratch: by partner
+    clause: Ints  # scratch
+    n: Any  # counters: object, kept, work
+
+
+class Differences:
+    def __init__(self, matrix: Discernibility, core: Ints) -> None:
+        self._matrix, self._core = matrix, core
+        block = Partition.by(matrix.codes, core).block
+        self._objects = sorted_by(block, matrix.distinct_objects)
+        block, label = block[self._objects], matrix.labels[self._objects]
+        cell = np.cumsum((np.diff(block, prepend=0) != 0) | (np.diff(label, prepend=0) != 0))
+        self._start, self._stop = np.searchsorted(block, block), np.searchsorted(cell, cell)
+        self.pairs = int((self._stop - self._start).sum())
+
+    def clauses(self, effort: Effort) -> Ints:
+        codes = self._matrix.codes.T[self._objects]
+        bits = range(max(int(codes.max(initial=0)).bit_length(), 1))
+        planes = np.stack([packed(codes & (1 << bit) > 0).T for bit in bits], axis=1)
+        words, _, objects = planes.shape
+        differing = np.zeros((words, objects), np.int64)
+        scratch = differing, np.zeros(objects, np.int64), np.zeros(words, np.int64)
+        n = counters(object=0, kept=0, work=0)
+        pairs = _Pairs(np.ascontiguousarray(planes), self._start, self._stop, *scratch, n)
+        clauses = packed(self._core[:, None] == np.arange(codes.shape[1]))
+        units = clauses
+        clauses = clauses[:0]
+        while n.object < objects:
+            # Sorting the clauses pays whenever their number has doubled.
+            full = 2 * len(clauses) + 100
+            kept, n.kept = Kept(clauses, full + objects), len(clauses)
+            while n.object < objects and n.kept < full:
+                _scan(pairs, kept.words, full, SLICE)
+                effort.spend(int(n.work))
+            kept.count = int(n.kept)
+            clauses = absorbed(kept.clauses, effort)
+        return np.concatenate([units, clauses])
+
+
+@kernel
+def _scan(pairs: _Pairs, kept: Ints, full: int, allowance: int) -> None:
+    """Keep each pair's clause unless it contains a kept one."""
+    n, clause = pairs.n, pairs.clause
+    n.work = 0
+    while n.object < len(pairs.start) and n.kept < full and n.work < allowance:
+        x = n.object
+        count = pairs.stop[x] - pairs.start[x]
+        for word in range(len(clause)):
+            differing = pairs.differing[word]
+            for y in range(count):
+                differing[y] = 0
+            for plane in pairs.planes[word]:
+                own, partners = plane[x], plane[pairs.start[x] : pairs.stop[x]]
+                for y in range(count):
+                    differing[y] |= own ^ partners[y]
+        gone, first = pairs.absorbed, pairs.differing[0]
+        for y in range(count):
+            gone[y] = 0
+        for short in kept[0, : min(n.kept, _SIEVE) * (len(clause) == 1)]:
+            for y in range(count):
+                gone[y] |= short & first[y] == short
+        for y in range(count):
+            if gone[y]:
+                continue
+            any_bit = 0
+            for word in range(len(clause)):
+                clause[word] = pairs.differing[word, y]
+                any_bit |= clause[word]
+            contains, looked = contains_one(clause, kept, n.kept)
+            n.work += looked // 4 + 10
+            if any_bit and not contains:
+                for word in range(len(clause)):
+                    kept[word, n.kept] = clause[word]
+                n.kept += 1
+        n.work += 2 * count * len(clause) + 10
+        n.object += 1

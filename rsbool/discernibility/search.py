@@ -1,0 +1,79 @@
+"""Running the exact solver on a discernibility function."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import TypeVar, get_args
+
+import numpy as np
+
+from rsbool.arrays import Ints
+from rsbool.boolean.constraints import Constraints
+from rsbool.boolean.effort import Effort, LimitReached
+from rsbool.boolean.enumeration import cheapest_choices
+from rsbool.boolean.proof import Engine
+from rsbool.boolean.restricted import Restricted
+from rsbool.boolean.solver import Solution, check_seed, prune_last_first, solve
+from rsbool.discernibility.pair_problem import PairProblem
+from rsbool.discernibility.result import Result
+from rsbool.discernibility.terms import Terms
+from rsbool.errors import InputError, Interrupted
+from rsbool.progress import Report, reporter
+
+DEFAULT_TIME_LIMIT = 60.0
+
+Answer = TypeVar("Answer", bound=Result)
+
+
+@dataclass(frozen=True)
+class Search:
+    """The settings of an exact search, checked before any work is done."""
+
+    effort: Effort
+    engine: Engine = "auto"
+    seed: int = 0
+    n_jobs: int = 1
+    progress: bool | Report | None = None
+
+    def __post_init__(self) -> None:
+        if self.engine not in get_args(Engine):
+            engines = ", ".join(get_args(Engine))
+            raise InputError(f"engine must be one of {engines}; got {self.engine!r}")
+        check_seed(self.seed)
+        if not isinstance(self.n_jobs, Integral) or not (self.n_jobs >= 1 or self.n_jobs == -1):
+            raise InputError(f"n_jobs must be 1 or more, or -1 for all cores; got {self.n_jobs!r}")
+
+    def run(
+        self,
+        problem: PairProblem,
+        terms: Terms,
+        heuristic: Callable[[], Ints],
+        answer: Callable[[Solution], Answer],
+    ) -> Answer:
+        """Improve a heuristic's choice. Ctrl-C raises `Interrupted` with the answer so far."""
+        restricted, start = terms.restrict(problem), heuristic()
+        free = restricted.free if isinstance(restricted, Restricted) else start[:0]
+        if len(free):
+            start = prune_last_first(restricted, np.setdiff1d(start, free).tolist())
+        with reporter(self.progress) as report:
+            show = None if report is None else lambda now: report(terms.in_amounts(now))
+            solution = solve(restricted, start, self.effort, self.engine, self.seed, show)
+        if len(free):
+            taken = [*free.tolist(), *solution.choice.tolist()]
+            solution = replace(solution, choice=terms.pruned(problem, taken))
+        result = answer(solution)
+        if result.stopped_by == "interrupt":
+            raise Interrupted(result)
+        return result
+
+
+def all_cheapest(
+    problem: PairProblem, heuristic: Callable[[], Ints], effort: Effort
+) -> Iterator[Ints]:
+    solution = solve(problem, heuristic(), effort)
+    if solution.stopped_by == "interrupt":
+        raise KeyboardInterrupt
+    if solution.stopped_by:
+        raise LimitReached(solution.stopped_by)
+    known = solution.constraints or Constraints.none(len(problem.matrix.attributes))
+    yield from cheapest_choices(problem, solution.choice, known, effort)

@@ -1,0 +1,52 @@
+"""Tables and reducts as NetworkX graphs."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import combinations, product
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from rsbool.approximation.space import Space
+from rsbool.discernibility.matrix import Source
+from rsbool.errors import InputError, TooLargeError
+from rsbool.reducts.enumerate import all_reducts
+from rsbool.table.names import Names
+
+MOST_EDGES = 2_000_000
+
+
+def conflict_graph(table: Source, attributes: Names | None = None) -> "nx.Graph[Any]":
+    """The objects, with an edge for each pair that has different decisions and equal values on
+    the attributes (by default all). Each node has its `decision`."""
+    space = Space(table, attributes)
+    decision, index = space.table.require_decision(), space.table.index
+    if not index.is_unique:
+        raise InputError("the row labels repeat, so they cannot name the nodes of a graph")
+    if (edges := space.sets.mixed_pairs(space.classes)) > MOST_EDGES:
+        raise TooLargeError(f"the graph would have {edges:,} edges; the limit is {MOST_EDGES:,}")
+    graph: nx.Graph[Any] = nx.Graph()
+    members: dict[int, dict[Any, list[Any]]] = {}
+    values = decision.values[space.classes].tolist()
+    for label, block, value in zip(index, np.ndarray.tolist(space.sets.block), values, strict=True):
+        graph.add_node(label, decision=value)
+        members.setdefault(block, {}).setdefault(value, []).append(label)
+    for by_class in members.values():
+        for one, other in combinations(by_class.values(), 2):
+            graph.add_edges_from(product(one, other))
+    return graph
+
+
+def reduct_graph(reducts: Source | Iterable[Iterable[str]]) -> "nx.Graph[str]":
+    """The attributes of some reducts, or of all those of a table. A node's `reducts` and an
+    edge's `weight` count the reducts that hold the attribute, or both."""
+    shared: Counter[tuple[str, ...]] = Counter()
+    uses: Counter[str] = Counter()
+    for reduct in reducts if isinstance(reducts, Iterable) else all_reducts(reducts):
+        uses.update(names := sorted(reduct))
+        shared.update(combinations(names, 2))
+    graph: nx.Graph[str] = nx.Graph()
+    graph.add_nodes_from((name, {"reducts": times}) for name, times in uses.items())
+    graph.add_weighted_edges_from((one, other, times) for (one, other), times in shared.items())
+    return graph
