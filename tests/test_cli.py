@@ -157,3 +157,80 @@ def test_ctrl_c_prints_the_best_answer():
         result = json.loads(process.communicate()[0])
     assert (process.returncode, result["stopped_by"]) == (130, "interrupt")
     assert rb.check_cuts(rb.load_example("glass"), result["cuts"], 5)
+
+
+def test_approx():
+    found = answer("approx", "example:li", "--beta", "2/3", "--members", "--sets", "--sweep")
+    assert (found["quality"], found["classes"]["+"]["lower"], found["classes"]["+"]["upper"]) == (
+        0.75,
+        3,
+        5,
+    )
+    assert found["members"]["+"]["boundary"] == [3, 5]
+    assert found["sets"][0] == {"description": {"hair": "black"}, "objects": [0, 1, 2]}
+    assert [row["fraction"] for row in found["sweep"]] == ["2/3", "1"]
+    found = answer(
+        "approx",
+        "example:pawlak",
+        "--attributes",
+        "a,b",
+        "--significance",
+        "--objects",
+        "0,3",
+        "--generalized",
+    )
+    assert (found["quality"], found["independent"], found["objects"]["upper"]) == (5 / 7, True, 4)
+    assert found["generalized"][3] == {"object": 3, "decisions": [0, 2]}
+    assert (
+        "Quality of classification 0.142857"
+        in run("approx", "example:pawlak", "--no-decision", "--attributes", "c").stdout
+    )
+
+
+def test_lists_of_reducts_and_cuts(tmp_path):
+    found = answer("reducts", "example:nguyen", "--all")
+    assert sorted(found["reducts"]) == [["a1", "a2"], ["a2", "a3"]]
+    assert (found["count"], found["complete"], found["core"]) == (2, True, ["a2"])
+    found = answer("reducts", "example:zoo", "--count")
+    assert (found["count"], found["complete"]) == (33, True)
+    assert answer("cuts", "example:nguyen", "--minimum")["count"] == 5
+    assert answer("cuts", "example:nguyen", "--all", "--max-length", 3)["cut_sets"] == []
+    assert (
+        "INCOMPLETE"
+        in run("reducts", "example:zoo", "--all", "--limit", 3, "-o", tmp_path / "r.json").stdout
+    )
+    assert len(json.loads((tmp_path / "r.json").read_text())["reducts"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("options", "key", "expected"),
+    [
+        ("--core", "core", ["a2"]),
+        ("--minimum", "count", 2),
+        ("--population 5", "count", 2),
+        ("--object 2 --max-length 1", "reducts", [["a2"]]),
+        ("--epsilon 0.1", "size", 1),
+        ("--select backward", "quality", 1),
+        ("--costs a1=5,a3=2.5", "cost", 3.5),
+        ("--forbidden a1 --method greedy", "attributes", ["a2", "a3"]),
+        (
+            "--bireducts 1 --max-length 0",
+            "bireducts",
+            [{"attributes": [], "objects": [0, 4, 8, 9]}],
+        ),
+    ],
+)
+def test_kinds_of_reduct(options, key, expected):
+    assert answer("reducts", "example:nguyen", *options.split())[key] == expected
+    assert run("reducts", "example:nguyen", *options.split()).stdout
+
+
+def test_options_that_do_not_go_together_are_refused():
+    assert (
+        "--costs has no meaning with --all"
+        in run("reducts", "example:zoo", "--all", "--costs", "legs=2", status=2).stderr
+    )
+    assert (
+        "--limit has no meaning on its own"
+        in run("reducts", "example:zoo", "--limit", 2, status=2).stderr
+    )

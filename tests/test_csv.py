@@ -85,3 +85,8 @@ def test_every_example_loads():
     assert min(len(rb.load_example(name)) for name in rb.example_names()) >= 2
     with pytest.raises(rb.InputError, match="nguyen"):
         rb.load_example("../nguyen")
+
+
+def test_case_that_carries_meaning_is_kept(tmp_path):
+    table = read(tmp_path, "x,vowel\n1,hid\n2,hId\n3,had\n4,hAd\n")
+    assert len(table.decision.values) == 4

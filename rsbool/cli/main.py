@@ -64,8 +64,29 @@ def describe(table: str, **given: Any) -> None:
 
 @main.command()
 @options.table_argument
+@options.list_option("--objects", help="Approximate these row labels instead of the classes.")
+@click.option("--members", is_flag=True, help="List the objects of each region.")
+@click.option("--sets", is_flag=True, help="List the elementary sets.")
+@click.option("--generalized", is_flag=True, help="List each object's generalized decision.")
+@click.option("--significance", is_flag=True, help="Show what each attribute adds.")
+@click.option("--sweep", is_flag=True, help="Show the values of beta at which the answer changes.")
+@options.reading
+@options.discerning
+@options.printing
+def approx(table: str, **given: Any) -> None:
+    """Approximate the classes, and measure how the decision depends on the attributes."""
+    run = _start((table,), given)
+    from rsbool.cli.analyses import show_approximations
+
+    show_approximations(run)
+
+
+@main.command()
+@options.table_argument
 @options.s_option
 @options.choice_option("--method", "exact", "md", help="A proven optimum, or the MD heuristic.")
+@options.terms
+@options.listing
 @options.searching
 @options.reading
 @options.discerning
@@ -73,15 +94,31 @@ def describe(table: str, **given: Any) -> None:
 def cuts(table: str, **given: Any) -> None:
     """Find the fewest cuts that keep a table consistent."""
     run = _start((table,), given)
-    if given["method"] == "md":
-        run.show(rb.md_cuts(run.matrix, given["s"]))
-    else:
-        run.answer(lambda: rb.optimal_cuts(run.matrix, given["s"], **run.search))
+    from rsbool.cli.analyses import show_cuts
+
+    show_cuts(run)
 
 
 @main.command()
 @options.table_argument
 @options.choice_option("--method", "exact", "greedy", help="A proven minimum, or a greedy reduct.")
+@options.terms
+@options.listing
+@click.option("--count", is_flag=True, help="Count the reducts.")
+@click.option("--core", is_flag=True, help="Show the attributes that every reduct holds.")
+@click.option("--population", type=click.IntRange(1), metavar="N", help="List N varied reducts.")
+@click.option("--object", metavar="LABEL", help="List the reducts of one object.")
+@click.option(
+    "--epsilon",
+    type=options.share,
+    metavar="SHARE",
+    help="Leave this share of the pairs undiscerned.",
+)
+@click.option("--select", type=click.Choice(["forward", "backward"]), help="Select step by step.")
+@click.option("--quality", type=options.share, metavar="SHARE", help="What --select must reach.")
+@click.option("--dynamic", type=click.IntRange(1), metavar="N", help="Those stable over N samples.")
+@click.option("--stability", type=options.share, metavar="SHARE", default="0.5", help="How stable.")
+@click.option("--bireducts", type=click.IntRange(1), metavar="N", help="List N random bireducts.")
 @options.searching
 @options.reading
 @options.discerning
@@ -89,10 +126,9 @@ def cuts(table: str, **given: Any) -> None:
 def reducts(table: str, **given: Any) -> None:
     """Find the fewest attributes that discern as much as all do."""
     run = _start((table,), given)
-    if given["method"] == "greedy":
-        run.show(rb.greedy_reduct(run.matrix))
-    else:
-        run.answer(lambda: rb.minimum_reduct(run.matrix, **run.search))
+    from rsbool.cli.analyses import show_reducts
+
+    show_reducts(run)
 
 
 @main.command()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import click
@@ -36,6 +37,20 @@ def _limit(_: click.Context, __: click.Parameter, text: str) -> float | None:
     return None if limit == math.inf else limit
 
 
+def share(text: str) -> float:
+    try:
+        return float(Fraction(text)) if "/" in str(text) else float(text)
+    except (ValueError, ZeroDivisionError):
+        raise click.BadParameter(f"{text!r} is not a number such as 0.8 or 5/6") from None
+
+
+def _costs(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> Any:
+    pairs = [item.rpartition("=") for item in _split(ctx, option, values)]
+    if not all(name for name, _, _ in pairs):
+        raise click.BadParameter("write each cost as NAME=NUMBER")
+    return {name.strip(): share(cost) for name, _, cost in pairs} or None
+
+
 def choice_option(name: str, *choices: str, help: str) -> Decorator:
     """The first choice is the default."""
     kind = click.Choice(choices, case_sensitive=False)
@@ -65,7 +80,13 @@ discerning = _together(
         type=click.Choice(["decision", "generalized", "positive-region", "objects"]),
         help="Which pairs must be discerned.  [default: decision]",
     ),
-    click.option("--beta", type=float, default=1.0, help="Variable precision, in (0.5, 1]."),
+    click.option(
+        "--beta",
+        type=share,
+        default="1",
+        metavar="SHARE",
+        help="Variable precision, in (0.5, 1]: 0.8 or 5/6.",
+    ),
     choice_option("--missing", "value", help="How missing values compare."),
 )
 
@@ -98,4 +119,19 @@ printing = _together(
 
 s_option = click.option(
     "-s", type=int, help="Keep every set of s attributes consistent.  [default: all attributes]"
+)
+
+terms = _together(
+    click.option(
+        "--costs", multiple=True, callback=_costs, metavar="A=2,B=0.5", help="Others cost 1."
+    ),
+    list_option("--required", help="Attributes that the answer must use."),
+    list_option("--forbidden", help="Attributes that it must not use."),
+)
+
+listing = _together(
+    click.option("--all", is_flag=True, help="List every irreducible answer."),
+    click.option("--minimum", is_flag=True, help="List every smallest answer."),
+    click.option("--max-length", type=click.IntRange(0), help="List none that is larger."),
+    click.option("--limit", type=click.IntRange(0), help="List no more than so many."),
 )

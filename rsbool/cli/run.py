@@ -1,12 +1,16 @@
 """From a command's options to its tables, and from its answer to the screen or a file."""
 
+import sys
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
+from rsbool.cli.display import ListWriter, tally
 from rsbool.discernibility.matrix import Discernibility
+from rsbool.discernibility.stream import Stream
 from rsbool.errors import InputError, Interrupted
 from rsbool.io import results
 from rsbool.io.files import replacing
@@ -37,6 +41,24 @@ class Run:
     def search(self) -> dict[str, Any]:
         return {name: self.options[name] for name in _SEARCHING}
 
+    def pick(self, *names: str) -> dict[str, Any]:
+        return {name: self.options[name] for name in names}
+
+    def mode(self, modes: dict[str, tuple[str, ...]]) -> str:
+        """The first mode whose option was given, or else the last. Each names the options that it
+        takes; one that belongs only to other modes is refused rather than ignored."""
+        context = click.get_current_context()
+        given = {
+            name for name in self.options
+            if context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE
+        }  # fmt: skip
+        chosen = next((mode for mode in modes if mode in given), list(modes)[-1])
+        others = {name for mode, own in modes.items() for name in (mode, *own)}
+        if stray := sorted(given & others - {chosen, *modes[chosen]}):
+            use = f"with --{chosen}" if chosen in given else "on its own"
+            raise InputError(f"--{stray[0]} has no meaning {use}".replace("_", "-"))
+        return chosen
+
     def _matrix(self, path: str) -> Discernibility:
         options = self.options
         if options["no_decision"] and options["decision"]:
@@ -66,12 +88,40 @@ class Run:
 
     def show(self, answer: results.Answer) -> None:
         self.note(answer.notes)
+        document = self.json({**answer.to_dict(), "notes": answer.notes})
         as_json = self.options["as_json"]
-        click.echo(self.json(answer.to_dict()) if as_json else answer.report())
+        click.echo(document if as_json else answer.report())
         if self.output:
             as_json |= self.output.suffix.lower() == ".json"
             with replacing(self.output) as file:
-                print(self.json(answer.to_dict()) if as_json else repr(answer), file=file)
+                print(
+                    document if as_json else "\n".join([answer.report(), *answer.notes]), file=file
+                )
+
+    def show_stream(
+        self, key: str, stream: Stream[Any], plain: Callable[[Any], Any], **facts: Any
+    ) -> None:
+        """Print answers as they come, so that memory does not grow with their number."""
+        self.note(stream.notes)
+        with ExitStack() as files:
+            as_json = self.options["as_json"]
+            writers = [ListWriter(sys.stdout, key, as_json)]
+            if self.output:
+                file = files.enter_context(replacing(self.output))
+                writers.append(
+                    ListWriter(file, key, as_json or self.output.suffix.lower() == ".json")
+                )
+            count = 0
+            with stream.ending_on_interrupt():
+                for item in map(plain, stream):
+                    count += 1
+                    for writer in writers:
+                        writer.write(item)
+            facts |= {"count": count, **stream.to_dict()}
+            for writer in writers:
+                writer.finish(self.json(facts), tally(facts, key))
+        if stream.stopped_by == "interrupt":
+            raise KeyboardInterrupt
 
     def note(self, notes: Iterable[str]) -> None:
         for note in notes:

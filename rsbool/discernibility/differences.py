@@ -14,7 +14,7 @@ from rsbool.boolean.bits import packed
 from rsbool.boolean.effort import SLICE, Effort
 from rsbool.discernibility.matrix import Discernibility
 from rsbool.discernibility.partition import Partition, sorted_by
-from rsbool.jit import kernel
+from rsbool.jit import helper, kernel
 
 _SIEVE = 16  # so many of the shortest clauses are tried on a whole row of pairs at once
 
@@ -24,7 +24,8 @@ class _Pairs(NamedTuple):
     start: Ints  # an object is paired with those from here
     stop: Ints  # to here
     differing: Ints  # scratch: by word and partner
-    absorbed: Ints  # scratch: by partner
+    survives: Ints  # scratch: a byte by partner
+    survive_words: Ints  # the same bytes, eight at a time
     clause: Ints  # scratch
     n: Any  # counters: object, kept, work
 
@@ -39,18 +40,19 @@ class Differences:
         self._start, self._stop = np.searchsorted(block, block), np.searchsorted(cell, cell)
         self.pairs = int((self._stop - self._start).sum())
 
-    def clauses(self, effort: Effort) -> Ints:
-        codes = self._matrix.codes.T[self._objects]
+    def clauses(self, some: Ints, effort: Effort) -> Ints:
+        """`some` are clauses known already; short ones speed the scan up."""
+        codes = self._matrix.rows[self._objects]
         bits = range(max(int(codes.max(initial=0)).bit_length(), 1))
         planes = np.stack([packed(codes & (1 << bit) > 0).T for bit in bits], axis=1)
         words, _, objects = planes.shape
         differing = np.zeros((words, objects), np.int64)
-        scratch = differing, np.zeros(objects, np.int64), np.zeros(words, np.int64)
+        survives = np.zeros(objects // 8 * 8 + 8, np.uint8)
+        scratch = differing, survives, survives.view(np.int64), np.zeros(words, np.int64)
         n = counters(object=0, kept=0, work=0)
         pairs = _Pairs(np.ascontiguousarray(planes), self._start, self._stop, *scratch, n)
-        clauses = packed(self._core[:, None] == np.arange(codes.shape[1]))
-        units = clauses
-        clauses = clauses[:0]
+        units = packed(self._core[:, None] == np.arange(codes.shape[1]))
+        clauses = absorbed(some, effort)
         while n.object < objects:
             # Sorting the clauses pays whenever their number has doubled.
             full = 2 * len(clauses) + 100
@@ -79,24 +81,31 @@ def _scan(pairs: _Pairs, kept: Ints, full: int, allowance: int) -> None:
                 own, partners = plane[x], plane[pairs.start[x] : pairs.stop[x]]
                 for y in range(count):
                     differing[y] |= own ^ partners[y]
-        gone, first = pairs.absorbed, pairs.differing[0]
+        first, shortest, survives = pairs.differing[0], kept[0], pairs.survives
+        sieving = len(clause) == 1 and n.kept > 0
         for y in range(count):
-            gone[y] = 0
-        for short in kept[0, : min(n.kept, _SIEVE) * (len(clause) == 1)]:
-            for y in range(count):
-                gone[y] |= short & first[y] == short
-        for y in range(count):
-            if gone[y]:
-                continue
-            any_bit = 0
-            for word in range(len(clause)):
-                clause[word] = pairs.differing[word, y]
-                any_bit |= clause[word]
-            contains, looked = contains_one(clause, kept, n.kept)
-            n.work += looked // 4 + 10
-            if any_bit and not contains:
-                for word in range(len(clause)):
-                    kept[word, n.kept] = clause[word]
-                n.kept += 1
-        n.work += 2 * count * len(clause) + 10
+            inside = False
+            for short in range(_SIEVE):
+                inside |= shortest[short] & ~first[y] == 0
+            survives[y] = not (inside & sieving)
+        for eight in range((count + 7) >> 3):
+            if pairs.survive_words[eight]:
+                for y in range(8 * eight, min(8 * eight + 8, count)):
+                    if survives[y]:
+                        _keep_if_new(pairs, y, kept)
+        n.work += count * len(clause) + 10
         n.object += 1
+
+
+@helper
+def _keep_if_new(pairs: _Pairs, y: int, kept: Ints) -> None:
+    n, clause, any_bit = pairs.n, pairs.clause, 0
+    for word in range(len(clause)):
+        clause[word] = pairs.differing[word, y]
+        any_bit |= clause[word]
+    contains, looked = contains_one(clause, kept, n.kept)
+    n.work += looked // 4 + 10
+    if any_bit and not contains:
+        for word in range(len(clause)):
+            kept[word, n.kept] = clause[word]
+        n.kept += 1

@@ -9,6 +9,7 @@ import numpy as np
 from rsbool.arrays import Flags, Ints
 from rsbool.discernibility.partition import Partition
 from rsbool.errors import InputError
+from rsbool.jit import kernel
 
 Preserve = Literal["decision", "generalized", "positive-region", "objects"]
 
@@ -39,13 +40,23 @@ def reaches(part: Ints, whole: Ints, share: Fraction) -> Flags:
 
 def leading_class(sets: Partition, classes: Ints, beta: Fraction) -> Ints:
     """For each block the class that holds at least the share `beta` of it, else BOUNDARY."""
-    if len(sets) == len(classes):
-        return classes.copy()
-    cells = sets.split(classes)
-    leading = cells.first[reaches(cells.sizes, sets.sizes[sets.block[cells.first]], beta)]
-    result = np.full(len(sets), BOUNDARY, np.int32)
-    result[sets.block[leading]] = classes[leading]
-    return result
+    leader, votes = np.zeros(len(sets), np.int32), np.zeros(len(sets), np.int64)
+    _majority(sets.block, classes, leader, votes)
+    leader[~reaches(votes, sets.sizes, beta)] = BOUNDARY
+    return leader
+
+
+@kernel
+def _majority(block: Ints, classes: Ints, leader: Ints, votes: Ints) -> None:
+    """Boyer and Moore's vote finds the class that may hold over half of a block; then count it."""
+    for x in range(len(block)):
+        own = block[x]
+        leader[own] = leader[own] if votes[own] else classes[x]
+        votes[own] += 1 if leader[own] == classes[x] else -1
+    for own in range(len(votes)):
+        votes[own] = 0
+    for x in range(len(block)):
+        votes[block[x]] += leader[block[x]] == classes[x]
 
 
 def labels_for(preserve: Preserve, sets: Partition, classes: Ints, beta: Fraction) -> Ints:

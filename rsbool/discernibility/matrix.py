@@ -58,6 +58,11 @@ class Discernibility:
         return [attribute.name for attribute in self.attributes]
 
     @cached_property
+    def rows(self) -> Ints:
+        """The codes by object, then attribute."""
+        return np.ascontiguousarray(self.codes.T)
+
+    @cached_property
     def sets(self) -> Partition:
         """The elementary sets of all the attributes."""
         return Partition.by(self.codes)
@@ -146,7 +151,7 @@ class Discernibility:
         names = np.array(self.names, object)
         cells = np.full((count, count), None)
         for x in range(count):
-            differs = self.codes.T[:x] != self.codes.T[x]
+            differs = self.rows[:x] != self.rows[x]
             for y in np.flatnonzero(self.labels[:x] != self.labels[x]):
                 cells[x, y] = cells[y, x] = tuple(names[differs[y]])
         return pd.DataFrame(cells, self.table.index, self.table.index)

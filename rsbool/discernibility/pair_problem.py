@@ -19,8 +19,8 @@ from rsbool.discernibility.pair_scan import (
 from rsbool.discernibility.partition import table_bits
 
 ALWAYS_OPEN = -1
-PARTNERS_SAMPLED = 64  # the tightest pair of an object is sought among so many
-PAIRS_SAMPLED = 4096  # and the tightest constraints among so many of those
+PARTNERS_SAMPLED = 32  # the tightest pair of an object is sought among so many
+PAIRS_SAMPLED = 1024  # and the tightest constraints among so many of those
 
 
 class PairProblem:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Ints, signed
 from rsbool.jit import helper, kernel
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -82,28 +82,35 @@ def home_slot(key: np.uint64, bits: int) -> int:
 
 @kernel
 def _group(codes: Ints, rows: Ints, keys: Ints, slots: Ints, block: Ints, first: Ints) -> int:
-    """Hash each object, then confirm every match on the codes themselves: O(rows * objects)."""
+    """Hash each object: O(rows * objects). The codes are digits of the key for as long as they
+    fit; past that, a match is confirmed on the codes themselves."""
+    room = 64  # the shift below is one-to-one, and never lengthens a key
     for row in rows:
-        values = codes[row]
+        values, highest = codes[row], np.int32(0)
         for x in range(len(keys)):
-            keys[x] = (keys[x] ^ (keys[x] >> np.uint64(29))) * GOLDEN + np.uint64(values[x])
+            highest = max(highest, values[x])
+        digits = table_bits(signed(highest) + 1) - 1
+        room -= digits
+        base = np.uint64(1) << np.uint64(digits) if room >= 0 else GOLDEN
+        for x in range(len(keys)):
+            keys[x] = (keys[x] ^ (keys[x] >> np.uint64(29))) * base + np.uint64(values[x])
     bits, count = table_bits(len(keys)), 0
     for x in range(len(keys)):
-        slot = home_slot(keys[x], bits)
-        while slots[slot] >= 0 and not _equal(codes, rows, keys, x, slots[slot]):
+        key = keys[x]
+        slot = home_slot(key, bits)
+        while slots[slot] >= 0 and not (
+            keys[slots[slot]] == key and (room >= 0 or _equal(codes, rows, x, first[slots[slot]]))
+        ):
             slot = (slot + 1) & (len(slots) - 1)
         if slots[slot] < 0:
-            slots[slot], block[x], first[count] = x, count, x
+            slots[slot], first[count], keys[count] = count, x, key  # keys before x are spent
             count += 1
-        else:
-            block[x] = block[slots[slot]]
+        block[x] = slots[slot]
     return count
 
 
 @helper
-def _equal(codes: Ints, rows: Ints, keys: Ints, x: int, y: int) -> bool:
-    if keys[x] != keys[y]:
-        return False
+def _equal(codes: Ints, rows: Ints, x: int, y: int) -> bool:
     differences = 0
     for row in rows:
         differences |= codes[row, x] ^ codes[row, y]

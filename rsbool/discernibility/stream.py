@@ -1,9 +1,10 @@
 """Answers that arrive one at a time, and say whether they were all."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from numbers import Integral
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from rsbool.boolean.effort import Effort, LimitReached
 from rsbool.errors import InputError, Interrupted
@@ -46,6 +47,22 @@ class Stream(Generic[Item]):
             self.stopped_by = reached.limit
         self.complete = self.stopped_by is None
 
+    @contextmanager
+    def ending_on_interrupt(self) -> Iterator[None]:
+        """Ctrl-C in the block ends the stream as a limit would."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.stopped_by = "interrupt"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "complete": self.complete,
+            "stopped_by": self.stopped_by,
+            "seconds": self.seconds,
+            "notes": list(self.notes),
+        }
+
     def __iter__(self) -> Iterator[Item]:
         return self._items
 
@@ -63,21 +80,18 @@ class Count(int):
     complete: bool
     stopped_by: str | None
     seconds: float
-    notes: tuple[str, ...]
+    notes: list[str]
 
     @classmethod
     def of(cls, counts: Stream[int]) -> Self:
         """The sum of a stream. Ctrl-C raises `Interrupted` with the sum so far."""
-        total, interrupted = 0, False
-        try:
+        total = 0
+        with counts.ending_on_interrupt():
             for part in counts:
                 total += part
-        except KeyboardInterrupt:
-            interrupted = True
         count = cls(total)
-        count.complete, count.seconds, count.notes = counts.complete, counts.seconds, counts.notes
-        count.stopped_by = "interrupt" if interrupted else counts.stopped_by
-        if interrupted:
+        vars(count).update(counts.to_dict())
+        if count.stopped_by == "interrupt":
             raise Interrupted(count)
         return count
 

@@ -1,6 +1,7 @@
 """Results as JSON that says how they were obtained."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import rsbool
@@ -13,7 +14,7 @@ class Answer(Protocol):
     """Anything that a command can print."""
 
     @property
-    def notes(self) -> tuple[str, ...]: ...
+    def notes(self) -> Sequence[str]: ...
 
     def to_dict(self) -> dict[str, Any]: ...
 

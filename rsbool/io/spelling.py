@@ -13,10 +13,15 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().strip().removesuffix(".")
 
 
+def _plainly_cased(text: str) -> bool:
+    return text in (text.lower(), text.upper(), text.capitalize(), text.title())
+
+
 def unify_spellings(frame: pd.DataFrame, verbatim: Collection[int]) -> list[str]:
     """Give each word of a column its commonest spelling, in place; returns a note per column.
 
     Spellings are alike if they differ only in letter case, Unicode form or a final period.
+    Capitals inside a word (the vowels hid and hId) show that case means something in a column.
     """
     notes = []
     for position, dtype in enumerate(frame.dtypes):
@@ -37,6 +42,9 @@ def unify_spellings(frame: pd.DataFrame, verbatim: Collection[int]) -> list[str]
         if not changes:
             continue
         rare, common = next(iter(changes.items()))
+        if not all(map(_plainly_cased, [*changes, *changes.values()])):
+            notes.append(f"In column {name!r}, {rare!r} and {common!r} count as different values.")
+            continue
         if all(len(_folded(text)) <= 2 and _folded(text) != "no" for text in changes):
             raise InputError(
                 f"column {name!r} has both {common!r} and {rare!r}, which may be one value or two "

@@ -1,14 +1,14 @@
 """The core, and reducts in bulk."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 
 from rsbool.arrays import Ints
-from rsbool.boolean.bit_clauses import absorbed
+from rsbool.boolean.bit_clauses import absorbed, as_words
 from rsbool.boolean.bits import packed
-from rsbool.boolean.effort import Effort
+from rsbool.boolean.effort import STEPS_PER_UNIT, Effort, LimitReached
 from rsbool.boolean.enumeration import irreducible_choices
 from rsbool.boolean.hitting_sets import HittingSets, named_sets
 from rsbool.boolean.solver import check_seed, prune
@@ -43,25 +43,35 @@ class _Reducts:
         check_count("max_length", max_length)
         self.problem, self._longest, self._effort = ReductProblem(table), max_length, effort
 
-    def _hitting_sets(self) -> HittingSets | None:
-        differences = Differences(self.problem.matrix, _core(self.problem, self._effort))
+    def _find(self) -> HittingSets | Iterable[Ints]:
+        """Checking each reduct against the table beats a scan of the pairs when reducts are few,
+        so it gets a try with a part of the work that the scan would take."""
+        problem, effort = self.problem, self._effort
+        core, count = _core(problem, effort), len(problem.variables)
+        differences = Differences(problem.matrix, core)
         if differences.pairs > MOST_SCANNED_PAIRS:
-            return None
-        clauses = differences.clauses(self._effort)
-        return HittingSets(clauses, len(self.problem.variables), self._longest)
+            return self._checked(effort)
+        trial = Effort(work_limit=differences.pairs / 8 / STEPS_PER_UNIT)
+        trial.on_spend = lambda: effort.spend(0)
+        try:
+            return list(self._checked(trial))
+        except LimitReached:
+            effort.spend(trial.steps)
+        tightest = as_words(problem.violated(core, 500, effort), count)
+        return HittingSets(differences.clauses(tightest, effort), count, self._longest)
 
-    def _checked(self) -> Iterator[Ints]:
+    def _checked(self, effort: Effort) -> Iterator[Ints]:
         everything = np.arange(len(self.problem.variables))
-        for choice in irreducible_choices(self.problem, self._effort, self._longest):
+        for choice in irreducible_choices(self.problem, effort, self._longest):
             yield packed(np.isin(everything, choice)[None])
 
     def batches(self) -> Iterator[Ints]:
-        sets = self._hitting_sets()
-        yield from sets.batches(self._effort) if sets else self._checked()
+        found = self._find()
+        yield from found.batches(self._effort) if isinstance(found, HittingSets) else found
 
     def counts(self) -> Iterator[int]:
-        sets = self._hitting_sets()
-        yield from sets.counts(self._effort) if sets else map(len, self._checked())
+        found = self._find()
+        yield from found.counts(self._effort) if isinstance(found, HittingSets) else map(len, found)
 
 
 def all_reducts(
@@ -110,7 +120,7 @@ def all_minimum_reducts(
 def object_clauses(matrix: Discernibility, x: int, effort: Effort) -> Ints:
     """One row of the matrix, absorbed."""
     others = matrix.distinct_objects[matrix.labels[matrix.distinct_objects] != matrix.labels[x]]
-    return absorbed(packed(matrix.codes.T[others] != matrix.codes.T[x]), effort)
+    return absorbed(packed(matrix.rows[others] != matrix.rows[x]), effort)
 
 
 def object_reducts(

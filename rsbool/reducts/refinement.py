@@ -10,6 +10,8 @@ from rsbool.discernibility.matrix import Discernibility
 from rsbool.discernibility.partition import sorted_by
 from rsbool.jit import kernel
 
+TILE = 128
+
 
 class Layout(NamedTuple):
     """The objects of mixed blocks, block by block and within a block by label (a *cell*)."""
@@ -23,16 +25,19 @@ class Refinement:
     """The elementary sets of the attributes added so far; pure ones are forgotten."""
 
     def __init__(self, matrix: Discernibility) -> None:
-        self._codes, self._labels = matrix.codes, matrix.labels
-        self._code_counts = np.array([a.code_count for a in matrix.attributes], np.int64)
+        self._codes, self._rows, self._labels = matrix.codes, matrix.rows, matrix.labels
+        self._offsets = np.cumsum([0, *(a.code_count for a in matrix.attributes)])
         self._block_of = np.zeros(len(self._labels), np.int32)
-        self._seen = np.empty((self._code_counts.max(initial=1), 2), np.uint32)
         self._arrange(matrix.objects.copy(), self._block_of)
 
     def pairs_left(self, attributes: Ints) -> Ints:
         """For each attribute, the pairs with different labels still in one block if it is added."""
         left = np.zeros(len(attributes), np.int64)
-        _count_left(self._layout, self._codes, self._code_counts, attributes, self._seen, left)
+        seen = np.zeros((self._offsets[-1], 2), np.int32)
+        tile = np.empty((TILE, len(attributes)), np.uint32)
+        _count_left(
+            self._layout, self._rows, attributes, self._offsets[attributes], tile, seen, left
+        )
         return left
 
     def __len__(self) -> int:
@@ -83,18 +88,23 @@ def _drop_pure_blocks(layout: Layout, codes: Ints, labels: Ints, block_of: Ints)
 
 @kernel
 def _count_left(
-    layout: Layout, codes: Ints, code_counts: Ints, attributes: Ints, seen: Ints, left: Ints
+    layout: Layout, rows: Ints, attributes: Ints, offsets: Ints, tile: Ints, seen: Ints, left: Ints
 ) -> None:
     """An object stays with the earlier ones of its block that share its code, less those of its
-    cell. Counts run on from the start of the block or cell, so none needs resetting: O(objects)."""
-    for index in range(len(attributes)):
-        column, total = codes[attributes[index]], 0
-        for code in range(code_counts[attributes[index]]):
-            seen[code, 0] = seen[code, 1] = 0
-        for position in range(len(layout.objects)):
-            code = unsigned(column[unsigned(layout.objects[position])])
-            block_start, cell_start = layout.block_start[position], layout.cell_start[position]
-            in_block, in_cell = max(seen[code, 0], block_start), max(seen[code, 1], cell_start)
-            seen[code, 0], seen[code, 1] = in_block + 1, in_cell + 1
-            total += (in_block - block_start) - (in_cell - cell_start)
-        left[index] = total
+    cell. Counts run on from the start of the block or cell, so none needs resetting: O(1) each."""
+    for start in range(0, len(layout.objects), TILE):
+        objects = layout.objects[start : start + TILE]
+        block_starts, cell_starts = layout.block_start[start:], layout.cell_start[start:]
+        # Fetching a tile first lets the processor wait for many rows at once.
+        for position in range(len(objects)):
+            row = rows[objects[position]]
+            for index in range(len(attributes)):
+                tile[position, index] = offsets[index] + row[unsigned(attributes[index])]
+        for position in range(len(objects)):
+            block_start, cell_start = block_starts[position], cell_starts[position]
+            for index in range(len(attributes)):
+                code = tile[position, index]
+                in_block, in_cell = seen[code, 0] - block_start, seen[code, 1] - cell_start
+                in_block, in_cell = in_block * (in_block > 0), in_cell * (in_cell > 0)
+                seen[code, 0], seen[code, 1] = block_start + in_block + 1, cell_start + in_cell + 1
+                left[index] += in_block - in_cell
