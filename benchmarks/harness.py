@@ -2,10 +2,11 @@
 
 import argparse
 import multiprocessing
-import resource
 import statistics
 import time
 from pathlib import Path
+
+import numpy as np
 
 import rsbool as rb
 
@@ -25,6 +26,15 @@ def load(folder, name, **options):
     return rb.read_table(folder / f"{name}.csv", **options)
 
 
+def synthetic(rows, attributes=20, values=10):
+    """Random digits, of which the first five decide among three classes."""
+    X = np.random.default_rng(0).integers(values, size=(rows, attributes), dtype=np.int32)
+    total = X[:, :5].sum(axis=1)
+    return rb.DecisionTable.from_arrays(
+        X, np.searchsorted(np.quantile(total, [1 / 3, 2 / 3]), total)
+    )
+
+
 def timed(compute, runs=3):
     """The result and the median seconds, after one run that loads the kernels."""
     compute()
@@ -41,7 +51,9 @@ def _serve(connection, function, args):
     started = time.perf_counter()
     result = function(*args)
     seconds = time.perf_counter() - started
-    connection.send((result, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024))
+    # Linux only; getrusage would report the parent's peak.
+    peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+    connection.send((result, seconds, peak))
 
 
 def in_own_process(function, *args, limit=None):

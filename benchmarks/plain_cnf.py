@@ -50,6 +50,7 @@ def cp_sat(clauses, count):
     model.minimize(sum(chosen))
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
+    solver.parameters.linearization_level = 2  # puts the clauses in the LP: far faster here
     assert solver.solve(model) == cp_model.OPTIMAL
     return round(solver.objective_value)
 

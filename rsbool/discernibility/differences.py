@@ -43,8 +43,8 @@ class Differences:
     def clauses(self, some: Ints, effort: Effort) -> Ints:
         """`some` are clauses known already; short ones speed the scan up."""
         codes = self._matrix.rows[self._objects]
-        bits = range(max(int(codes.max(initial=0)).bit_length(), 1))
-        planes = np.stack([packed(codes & (1 << bit) > 0).T for bit in bits], axis=1)
+        bits = range(int(codes.max(initial=1)).bit_length() + 3 & ~3)
+        planes = np.stack([packed(codes >> bit & 1 > 0).T for bit in bits], axis=1)
         words, _, objects = planes.shape
         differing = np.zeros((words, objects), np.int64)
         survives = np.zeros(objects // 8 * 8 + 8, np.uint8)
@@ -54,14 +54,15 @@ class Differences:
         units = packed(self._core[:, None] == np.arange(codes.shape[1]))
         clauses = absorbed(some, effort)
         while n.object < objects:
-            # Sorting the clauses pays whenever their number has doubled.
-            full = 2 * len(clauses) + 100
+            # Short clauses must come first. Sorting pays once the scan has cost as much.
+            full, due = 2 * len(clauses) + 100, effort.steps + len(clauses) ** 2
             kept, n.kept = Kept(clauses, full + objects), len(clauses)
-            while n.object < objects and n.kept < full:
-                _scan(pairs, kept.words, full, SLICE)
+            while n.object < objects and n.kept < full and effort.steps <= due:
+                _scan(pairs, kept.words, full, min(SLICE, effort.steps // 8 + 1))
                 effort.spend(int(n.work))
-            kept.count = int(n.kept)
-            clauses = absorbed(kept.clauses, effort)
+            if n.kept > len(clauses):
+                kept.count = int(n.kept)
+                clauses = absorbed(kept.clauses, effort)
         return np.concatenate([units, clauses])
 
 
@@ -74,34 +75,48 @@ def _scan(pairs: _Pairs, kept: Ints, full: int, allowance: int) -> None:
         x = n.object
         count = pairs.stop[x] - pairs.start[x]
         for word in range(len(clause)):
-            differing = pairs.differing[word]
-            for y in range(count):
-                differing[y] = 0
-            for plane in pairs.planes[word]:
-                own, partners = plane[x], plane[pairs.start[x] : pairs.stop[x]]
-                for y in range(count):
-                    differing[y] |= own ^ partners[y]
-        first, shortest, survives = pairs.differing[0], kept[0], pairs.survives
-        sieving = len(clause) == 1 and n.kept > 0
-        for y in range(count):
-            inside = False
-            for short in range(_SIEVE):
-                inside |= shortest[short] & ~first[y] == 0
-            survives[y] = not (inside & sieving)
+            for bit in range(0, pairs.planes.shape[1], 4):
+                planes, differing = pairs.planes[word, bit:], pairs.differing[word, :count]
+                _compare(planes, x, pairs.start[x], differing, -1 if bit else 0)
+        survives = pairs.survives
+        if len(clause) == 1 and n.kept:
+            _sieve(pairs.differing[0, :count], kept[0], survives)
+        else:
+            survives[:count] = 1
         for eight in range((count + 7) >> 3):
             if pairs.survive_words[eight]:
                 for y in range(8 * eight, min(8 * eight + 8, count)):
                     if survives[y]:
-                        _keep_if_new(pairs, y, kept)
+                        _keep_if_new(pairs.differing, y, clause, kept, n)
         n.work += count * len(clause) + 10
         n.object += 1
 
 
 @helper
-def _keep_if_new(pairs: _Pairs, y: int, kept: Ints) -> None:
-    n, clause, any_bit = pairs.n, pairs.clause, 0
+def _compare(planes: Ints, x: int, start: int, differing: Ints, keep: int) -> None:
+    """Add where four bits of the codes differ, in one pass over memory."""
+    a, b, c, d = planes[0, start:], planes[1, start:], planes[2, start:], planes[3, start:]
+    own_a, own_b, own_c, own_d = planes[0, x], planes[1, x], planes[2, x], planes[3, x]
+    for y in range(len(differing)):
+        differing[y] = (
+            differing[y] & keep | a[y] ^ own_a | b[y] ^ own_b | c[y] ^ own_c | d[y] ^ own_d
+        )
+
+
+@helper
+def _sieve(clauses: Ints, shortest: Ints, survives: Ints) -> None:
+    for y in range(len(clauses)):
+        least, outside = np.uint64(1), ~clauses[y]
+        for short in range(_SIEVE):
+            least = min(least, np.uint64(shortest[short] & outside))
+        survives[y] = least
+
+
+@helper
+def _keep_if_new(differing: Ints, y: int, clause: Ints, kept: Ints, n: Any) -> None:
+    any_bit = 0
     for word in range(len(clause)):
-        clause[word] = pairs.differing[word, y]
+        clause[word] = differing[word, y]
         any_bit |= clause[word]
     contains, looked = contains_one(clause, kept, n.kept)
     n.work += looked // 4 + 10

@@ -59,8 +59,9 @@ class Discernibility:
 
     @cached_property
     def rows(self) -> Ints:
-        """The codes by object, then attribute."""
-        return np.ascontiguousarray(self.codes.T)
+        """The codes by object, then attribute; in bytes if they fit, so that more rows stay cached."""
+        small = all(attribute.code_count <= 256 for attribute in self.attributes)
+        return self.codes.T.astype(np.uint8 if small else np.int32, order="C")
 
     @cached_property
     def sets(self) -> Partition:

@@ -23,6 +23,7 @@ Reduct = tuple[str, ...]
 
 # Past this it is quicker to check each reduct against the table than to scan the pairs.
 MOST_SCANNED_PAIRS = 10**10
+QUICK_SCAN = 20_000_000  # pairs; no other way is tried for fewer
 
 
 def core(table: Source) -> Reduct:
@@ -51,7 +52,7 @@ class _Reducts:
         differences = Differences(problem.matrix, core)
         if differences.pairs > MOST_SCANNED_PAIRS:
             return self._checked(effort)
-        trial = Effort(work_limit=differences.pairs / 8 / STEPS_PER_UNIT)
+        trial = Effort(work_limit=max(differences.pairs - QUICK_SCAN, 0) / 2 / STEPS_PER_UNIT)
         trial.on_spend = lambda: effort.spend(0)
         try:
             return list(self._checked(trial))
