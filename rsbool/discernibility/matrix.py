@@ -59,7 +59,7 @@ class Discernibility:
 
     @cached_property
     def rows(self) -> Ints:
-        """The codes by object, then attribute; in bytes if they fit, so that more rows stay cached."""
+        """The codes by object, then attribute; in bytes if they fit, which caches better."""
         small = all(attribute.code_count <= 256 for attribute in self.attributes)
         return self.codes.T.astype(np.uint8 if small else np.int32, order="C")
 
