@@ -14,6 +14,7 @@ from rsbool.boolean.formula import Formula
 from rsbool.boolean.solver import Progress
 from rsbool.cuts.check import check_cuts, prune_cuts, undiscerned_pairs
 from rsbool.cuts.cut_set import Cut, CutSet
+from rsbool.cuts.discretize import find_cuts
 from rsbool.cuts.enumerate import all_irreducible_cuts, all_optimal_cuts
 from rsbool.cuts.formula import cut_formula
 from rsbool.cuts.md import md_cuts
@@ -25,6 +26,7 @@ from rsbool.discernibility.matrix import Discernibility
 from rsbool.discernibility.result import Status
 from rsbool.discernibility.stream import Count, Stream
 from rsbool.errors import InputError, Interrupted, TooLargeError
+from rsbool.io.saved import load, save
 from rsbool.io.tables import example_names, load_example, read_table
 from rsbool.reducts.approximate import approximate_reduct
 from rsbool.reducts.enumerate import (
@@ -39,16 +41,24 @@ from rsbool.reducts.formula import reduct_formula
 from rsbool.reducts.result import ReductResult
 from rsbool.reducts.sampled import bireducts, dynamic_reducts
 from rsbool.reducts.search import check_reduct, greedy_reduct, minimum_reduct
+from rsbool.rules.closeness import Closeness
+from rsbool.rules.evaluate import Evaluation, evaluate
+from rsbool.rules.induce import induce_rules
+from rsbool.rules.rule import Condition, Rule
+from rsbool.rules.rule_set import RuleSet
 from rsbool.study.compare import Comparison, compare
 from rsbool.study.describe import Description, describe
 from rsbool.study.graphs import conflict_graph, reduct_graph
 from rsbool.table.decision_table import DecisionTable
+from rsbool.table.imputation import drop_missing, fill_missing
 
 __all__ = [
     "Approximation",
     "Approximations",
     "Check",
+    "Closeness",
     "Comparison",
+    "Condition",
     "Count",
     "Cut",
     "CutResult",
@@ -56,11 +66,14 @@ __all__ = [
     "DecisionTable",
     "Description",
     "Discernibility",
+    "Evaluation",
     "Formula",
     "InputError",
     "Interrupted",
     "Progress",
     "ReductResult",
+    "Rule",
+    "RuleSet",
     "Selection",
     "Status",
     "Stream",
@@ -84,12 +97,18 @@ __all__ = [
     "cut_formula",
     "dependency",
     "describe",
+    "drop_missing",
     "dynamic_reducts",
     "elementary_sets",
+    "evaluate",
     "example_names",
+    "fill_missing",
+    "find_cuts",
     "generalized_decisions",
     "greedy_reduct",
+    "induce_rules",
     "is_independent",
+    "load",
     "load_example",
     "md_cuts",
     "minimum_reduct",
@@ -100,6 +119,7 @@ __all__ = [
     "reduct_formula",
     "reduct_graph",
     "reduct_population",
+    "save",
     "select_attributes",
     "significance",
     "undiscerned_pairs",

@@ -40,7 +40,7 @@ class Effort:
         self._time_limit = time_limit
         self._work_limit = work_limit
         self._started = clock()
-        self._interrupted = False
+        self._interrupt = threading.Event()
 
     @property
     def seconds(self) -> float:
@@ -50,12 +50,19 @@ class Effort:
         self.steps += steps + PYTHON_CALL
         if self.on_spend:
             self.on_spend()
-        if self._interrupted:
+        if self.interrupted:
             raise LimitReached("interrupt")
         if self._work_limit is not None and self.steps > self._work_limit * STEPS_PER_UNIT:
             raise LimitReached("work_limit")
         if self._time_limit is not None and self.seconds > self._time_limit:
             raise LimitReached("time_limit")
+
+    def share(self, of_time_left: float, of_work: float) -> "Effort":
+        """Limits for one part of a job. The same Ctrl-C ends both."""
+        time, work = self._time_limit, self._work_limit
+        part = Effort(time and max(time - self.seconds, 0) * of_time_left, work and work * of_work)
+        part._interrupt = self._interrupt
+        return part
 
     def finish(self, steps: Generator[int, None, Value]) -> Value:
         """Run a generator that yields its work, and return what it returns."""
@@ -68,7 +75,7 @@ class Effort:
 
     @property
     def interrupted(self) -> bool:
-        return self._interrupted
+        return self._interrupt.is_set()
 
     @contextmanager
     def catching_interrupts(self) -> Iterator[None]:
@@ -79,7 +86,7 @@ class Effort:
         ):
             yield
             return
-        signal.signal(signal.SIGINT, lambda *_: setattr(self, "_interrupted", True))
+        signal.signal(signal.SIGINT, lambda *_: self._interrupt.set())
         try:
             yield
         finally:

@@ -131,7 +131,12 @@ class Run:
         display = ("output", "as_json", "progress")
         settings = {name: value for name, value in self.options.items() if name not in display}
         command = str(click.get_current_context().command.name)
-        return results.as_json(command, answer, self.matrices, settings)
+        return results.as_json(
+            command,
+            answer,
+            tables=list(map(results.table_record, self.matrices)),
+            settings=settings,
+        )
 
 
 def _check_output(output: Path, inputs: list[str]) -> None:

@@ -31,32 +31,36 @@ class Blocks(NamedTuple):
     n: Any  # counters: playing
 
 
+def new_blocks(problem: CutProblem, blocks: Partition) -> Blocks:
+    codes = problem.matrix.codes
+    objects = codes.shape[1]
+    playing = np.arange(objects, dtype=np.int32)
+    order = np.empty(codes.shape, np.int32)
+    listed = np.where(np.diff(problem.first_variable), objects, 0)
+    for a in np.flatnonzero(listed):
+        sorted_by(codes[a], playing, out=order[a])
+    cells = blocks.split(problem.matrix.labels)
+    size, balance = np.zeros((2, 2, objects + 1), np.int32)
+    size[BLOCK, 1 : len(blocks) + 1], size[CELL, 1 : len(cells) + 1] = blocks.sizes, cells.sizes
+    return Blocks(
+        codes,
+        problem.first_variable,
+        order.view(np.uint32),
+        listed,
+        playing.view(np.uint32),
+        np.stack([blocks.block + 1, cells.block + 1], axis=1).view(np.uint32),
+        size,
+        balance,
+        np.array([len(blocks), len(cells)]),
+        np.zeros(2 * objects + 2, np.uint32),
+        counters(playing=objects),
+    )
+
+
 class BlockGains:
     def __init__(self, problem: CutProblem, blocks: Partition) -> None:
         self._problem = problem
-        codes = problem.matrix.codes
-        objects = codes.shape[1]
-        playing = np.arange(objects, dtype=np.int32)
-        order = np.empty(codes.shape, np.int32)
-        listed = np.where(np.diff(problem.first_variable), objects, 0)
-        for a in np.flatnonzero(listed):
-            sorted_by(codes[a], playing, out=order[a])
-        cells = blocks.split(problem.matrix.labels)
-        size, balance = np.zeros((2, 2, objects + 1), np.int32)
-        size[BLOCK, 1 : len(blocks) + 1], size[CELL, 1 : len(cells) + 1] = blocks.sizes, cells.sizes
-        self._blocks = Blocks(
-            codes,
-            problem.first_variable,
-            order.view(np.uint32),
-            listed,
-            playing.view(np.uint32),
-            np.stack([blocks.block + 1, cells.block + 1], axis=1).view(np.uint32),
-            size,
-            balance,
-            np.array([len(blocks), len(cells)]),
-            np.zeros(2 * objects + 2, np.uint32),
-            counters(playing=objects),
-        )
+        self._blocks = new_blocks(problem, blocks)
         self._gains = np.zeros(len(problem.variables), np.int64)
 
     def gains(self) -> Ints:
@@ -65,7 +69,14 @@ class BlockGains:
 
     def take(self, variable: int) -> None:
         a = int(self._problem.variables.group[variable])
-        _split(self._blocks, a, int(variable - self._problem.first_variable[a]))
+        split(self._blocks, self._blocks.codes[a], int(variable - self._problem.first_variable[a]))
+
+
+@helper
+def reset_balance(blocks: Blocks) -> None:
+    for kind in (BLOCK, CELL):
+        for number in range(blocks.parts[kind] + 1):
+            blocks.balance[kind, number] = blocks.size[kind, number]
 
 
 @kernel
@@ -77,9 +88,7 @@ def _sweep(blocks: Blocks, gains: Ints) -> None:
         own = gains[blocks.first_variable[a] : blocks.first_variable[a + 1]]
         if len(own) == 0:
             continue
-        for kind in (BLOCK, CELL):
-            for number in range(blocks.parts[kind] + 1):
-                blocks.balance[kind, number] = blocks.size[kind, number]
+        reset_balance(blocks)
         for code in range(len(own)):
             own[code] = -1
         order, codes = blocks.order[a], blocks.codes[a]
@@ -120,9 +129,9 @@ def _divide(blocks: Blocks, kind: int, codes: Ints, highest_below: int) -> None:
 
 
 @kernel
-def _split(blocks: Blocks, a: int, highest_below: int) -> None:
+def split(blocks: Blocks, codes: Ints, highest_below: int) -> None:
     for kind in (BLOCK, CELL):
-        _divide(blocks, kind, blocks.codes[a], highest_below)
+        _divide(blocks, kind, codes, highest_below)
     part, kept = blocks.part, 0
     for position in range(blocks.n.playing):
         x = blocks.playing[kept] = blocks.playing[position]

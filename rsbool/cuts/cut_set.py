@@ -103,16 +103,26 @@ class CutSet:
         """The attributes that have cuts, each with its values."""
         return {name: list(values) for name, values in self._values.items() if values}
 
+    def to_saved(self) -> dict[str, Any]:
+        return {"cuts": self.to_dict(), "uncut": [n for n, own in self._values.items() if not own]}
+
+    @classmethod
+    def from_saved(cls, saved: Mapping[str, Any]) -> CutSet:
+        return cls({**saved["cuts"], **dict.fromkeys(saved["uncut"], ())})
+
     @overload
     def apply(self, data: DecisionTable) -> DecisionTable: ...
     @overload
-    def apply(self, data: pd.DataFrame) -> pd.DataFrame: ...
+    def apply(self, data: pd.DataFrame, numbered: bool = False) -> pd.DataFrame: ...
 
-    def apply(self, data: DecisionTable | pd.DataFrame) -> DecisionTable | pd.DataFrame:
+    def apply(
+        self, data: DecisionTable | pd.DataFrame, numbered: bool = False
+    ) -> DecisionTable | pd.DataFrame:
         """Replace numbers by intervals such as "[3.5, 6.5)". Columns are matched by name.
 
         In a table every numeric attribute becomes symbolic, with a single interval if it has no
-        cuts. In a DataFrame the columns that this set names become ordered categoricals.
+        cuts. In a DataFrame the columns that this set names become ordered categoricals or,
+        if `numbered`, the numbers of the intervals.
         """
         if isinstance(data, DecisionTable):
             return self._apply_to_table(data)
@@ -125,8 +135,11 @@ class CutSet:
                 (column,) = positions(names, name)
                 attribute, codes = encoder.encode(name, data.iloc[:, column], "numeric")
                 interval = np.append(_interval_of_values(attribute, cuts), -1)[codes]
-                categories = pd.Index(interval_names(cuts))
-                result.isetitem(column, pd.Categorical.from_codes(interval, categories, True))
+                if numbered:
+                    result.isetitem(column, np.where(interval < 0, np.nan, interval))
+                else:
+                    categories = pd.Index(list(map(str, interval_names(cuts))))
+                    result.isetitem(column, pd.Categorical.from_codes(interval, categories, True))
         return result
 
     def _apply_to_table(self, table: DecisionTable) -> DecisionTable:
@@ -138,18 +151,26 @@ class CutSet:
                 own = cuts.get(a, [])
                 used, code = np.unique(_interval_of_values(attribute, own), return_inverse=True)
                 codes[a] = np.append(code, len(used))[codes[a]]
-                names: Any = np.array(interval_names(own), object)[used]
+                names: Any = np.fromiter(interval_names(own), object)[used]
                 attributes[a] = Attribute(
                     attribute.name, "symbolic", names, attribute.missing, True
                 )
         return replace(table, attributes=tuple(attributes), codes=codes, notes=())
 
 
-def interval_names(cuts: list[float]) -> list[str]:
-    return [
-        f"{'(' if low == -inf else '['}{low!r}, {high!r})"
-        for low, high in pairwise([-inf, *cuts, inf])
-    ]
+class Interval(str):
+    """The text "[low, high)", which remembers its ends."""
+
+    low: float
+    high: float
+
+
+def interval_names(cuts: list[float]) -> list[Interval]:
+    intervals = []
+    for low, high in pairwise([-inf, *cuts, inf]):
+        intervals.append(Interval(f"{'(' if low == -inf else '['}{low!r}, {high!r})"))
+        intervals[-1].low, intervals[-1].high = low, high
+    return intervals
 
 
 def _interval_of_values(attribute: Attribute, cuts: list[float]) -> Ints:

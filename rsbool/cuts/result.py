@@ -7,7 +7,7 @@ from rsbool.boolean.effort import Effort
 from rsbool.boolean.solver import Solution
 from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.problem import CutProblem
-from rsbool.discernibility.result import Result, outcome
+from rsbool.discernibility.result import Result, common_fields, outcome
 from rsbool.wording import aligned, counted
 
 
@@ -48,7 +48,12 @@ class CutResult(Result):
 
     def to_dict(self) -> dict[str, Any]:
         steps = {"steps": [step._asdict() for step in self.steps]} if self.method == "md" else {}
-        return {"cuts": self.cuts.to_dict(), "s": self.s, **super().to_dict(), **steps}
+        return {**self.cuts.to_saved(), "s": self.s, **super().to_dict(), **steps}
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "CutResult":
+        steps = tuple(Step(**step) for step in saved.get("steps", ()))
+        return cls(cuts=CutSet.from_saved(saved), s=saved["s"], steps=steps, **common_fields(saved))
 
     def report(self) -> str:
         title = (

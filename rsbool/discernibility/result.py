@@ -1,6 +1,6 @@
 """What every search for cuts or a reduct reports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -30,7 +30,7 @@ class Result:
     seconds: float
     preserve: str
     notes: tuple[str, ...]
-    history: tuple[Progress, ...]
+    history: tuple[Progress, ...] = field(default=(), compare=False)
 
     @property
     def verdict(self) -> str:
@@ -63,6 +63,15 @@ class Result:
 
     def __repr__(self) -> str:
         return "\n".join([self.report(), *self.notes])
+
+
+def common_fields(saved: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a `Result` from what its `to_dict` gave."""
+    plain = ("method", "size", "cost", "lower_bound", "stopped_by", "seconds", "preserve")
+    return {name: saved[name] for name in plain} | {
+        "status": Status(saved["status"]),
+        "notes": tuple(saved["notes"]),
+    }
 
 
 def outcome(

@@ -34,15 +34,10 @@ def table_record(matrix: Discernibility) -> dict[str, Any]:
     }
 
 
-def as_json(
-    command: str, answer: dict[str, Any], matrices: list[Discernibility], settings: dict[str, Any]
-) -> str:
-    document = {
-        "format": f"rsbool-{command}",
+def as_json(kind: str, answer: dict[str, Any], **context: Any) -> str:
+    header = {
+        "format": f"rsbool-{kind}",
         "format_version": FORMAT_VERSION,
         "rsbool": rsbool.__version__,
-        **answer,
-        "tables": [table_record(matrix) for matrix in matrices],
-        "settings": settings,
     }
-    return json.dumps(document, indent=1, allow_nan=False, default=str)
+    return json.dumps(header | answer | context, indent=1, allow_nan=False, default=str)

@@ -5,7 +5,7 @@ from typing import Any
 
 from rsbool.boolean.effort import Effort
 from rsbool.boolean.solver import Solution
-from rsbool.discernibility.result import Result, outcome
+from rsbool.discernibility.result import Result, common_fields, outcome
 from rsbool.reducts.problem import ReductProblem
 from rsbool.wording import counted
 
@@ -34,6 +34,11 @@ class ReductResult(Result):
             "pairs_left": self.pairs_left,
             **super().to_dict(),
         }
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "ReductResult":
+        attributes = tuple(saved["attributes"])
+        return cls(attributes=attributes, pairs_left=saved["pairs_left"], **common_fields(saved))
 
     def report(self) -> str:
         kind = "An approximate reduct" if self.pairs_left else "A reduct"

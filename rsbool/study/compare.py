@@ -8,13 +8,14 @@ from typing import Any, cast
 
 import pandas as pd
 
-from rsbool.cuts.check import check_cuts
 from rsbool.cuts.cut_set import CutSet, CutsLike
+from rsbool.cuts.discretize import checked_result
 from rsbool.cuts.md import md_cuts
 from rsbool.cuts.optimal import optimal_cuts
+from rsbool.cuts.problem import CutProblem
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
-from rsbool.discernibility.result import Result, Status
+from rsbool.discernibility.result import Result
 from rsbool.errors import InputError, Interrupted
 from rsbool.jit import clock
 from rsbool.reducts.search import greedy_reduct, minimum_reduct
@@ -146,17 +147,4 @@ def _run_heuristic(name: str, f: Heuristic, seed: int, matrix: Discernibility, s
     answer = f(matrix, s, seed)
     seconds = clock() - started
     cuts = CutSet(answer.cuts if isinstance(answer, CutResult) else answer)
-    return CutResult(
-        method=name,
-        cuts=cuts,
-        s=s,
-        size=len(cuts),
-        cost=len(cuts),
-        lower_bound=0,
-        status=Status.FEASIBLE if check_cuts(matrix, cuts, s).consistent else Status.INCONSISTENT,
-        stopped_by=None,
-        seconds=seconds,
-        preserve=matrix.preserve,
-        notes=matrix.notes,
-        history=(),
-    )
+    return checked_result(CutProblem(matrix, s), cuts, name, seconds)

@@ -1,0 +1,47 @@
+"""Fayyad and Irani's discretization: split by entropy while the description gets shorter."""
+
+from math import log2
+
+import numpy as np
+
+from rsbool.arrays import Floats, Ints
+
+
+def entropy_splits(codes: Ints, values: int, labels: Ints) -> list[int]:
+    """The codes above which a cut lies. Codes from `values` on are missing, and left out."""
+    order = np.argsort(codes, kind="stable")[: np.count_nonzero(codes < values)]
+    codes, labels = codes[order], labels[order]
+    counts = np.arange(len(codes) + 1.0)
+    x_log_x: Floats = counts * np.log2(np.maximum(counts, 1))
+    splits, spans = [], [(0, len(codes))]
+    while spans:
+        start, stop = spans.pop()
+        sizes = np.flatnonzero(np.diff(codes[start:stop])) + 1
+        if not len(sizes):
+            continue
+        own = labels[start:stop]
+        below, above = _information(own, x_log_x), _information(own[::-1], x_log_x)[::-1]
+        total = below[sizes] + above[sizes]
+        size = int(sizes[np.argmax(total <= total.min() + 1e-9)])
+        if _pays(own, size, below[-1], below[size], above[size]):
+            splits.append(int(codes[start + size - 1]))
+            spans += [(start, start + size), (start + size, stop)]
+    return sorted(splits)
+
+
+def _information(labels: Ints, x_log_x: Floats) -> Floats:
+    """For each prefix, its length times the entropy of its labels."""
+    counts = np.bincount(labels)
+    earlier = np.empty(len(labels), np.int64)  # objects before each one with its label
+    earlier[np.argsort(labels, kind="stable")] = np.arange(len(labels)) - np.repeat(
+        np.cumsum(counts) - counts, counts
+    )
+    within = np.cumsum(x_log_x[earlier + 1] - x_log_x[earlier])
+    return np.asarray(x_log_x[: len(labels) + 1] - np.append(0, within))
+
+
+def _pays(labels: Ints, size: int, whole: float, below: float, above: float) -> bool:
+    count = len(labels)
+    k, k_below, k_above = (len(np.unique(part)) for part in (labels, labels[:size], labels[size:]))
+    entropies = k * whole / count - k_below * below / size - k_above * above / (count - size)
+    return k > 1 and whole - below - above > log2(count - 1) + log2(3**k - 2) - entropies

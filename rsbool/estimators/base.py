@@ -1,0 +1,67 @@
+"""From scikit-learn's X and y to a table."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_consistent_length, column_or_1d, validate_data
+
+from rsbool.table.decision_table import DecisionTable
+from rsbool.table.names import Names
+
+WORK_LIMIT = 500_000  # about half a second
+
+
+class TableEstimator(BaseEstimator):  # type: ignore[misc]
+    """Takes numbers, text, categories and missing values."""
+
+    symbolic: Names | None
+    numeric: Names | None
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        tags.target_tags.required = True
+        return tags
+
+    def _frame(self, X: Any, reset: bool = False) -> pd.DataFrame:
+        """X, checked against what was fitted, with the fitted names on its columns."""
+        if isinstance(X, pd.DataFrame):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+        else:
+            X = np.array(X, object) if isinstance(X, list) else X  # keeps numbers beside text
+            X = pd.DataFrame(
+                validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
+            )
+        unnamed = [f"x{position}" for position in range(self.n_features_in_)]
+        frame: pd.DataFrame = X.set_axis(getattr(self, "feature_names_in_", unnamed), axis=1)
+        return frame
+
+    def _table(self, X: Any, y: Any) -> DecisionTable:
+        frame = self._frame(X, reset=True)
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None"
+            )
+        name, y = getattr(y, "name", None), column_or_1d(y, warn=True)
+        check_consistent_length(frame, y)
+        check_classification_targets(y)
+        self._names = [str(column).strip() for column in frame.columns]
+
+        def named(columns: Names | None) -> list[Any]:
+            given = [columns] if isinstance(columns, str) else [] if columns is None else columns
+            return [self._names[c] if isinstance(c, int | np.integer) else c for c in given]
+
+        symbolic, numeric = named(self.symbolic), named(self.numeric)
+        if not hasattr(self, "feature_names_in_"):  # nothing marks a bare column as an identifier
+            numeric += [c for c in frame.select_dtypes("number") if c not in symbolic]
+        self._labels, classes = np.unique(y, return_inverse=True)
+        # The encoder would merge labels such as "1" and "1.0", so it gets their positions.
+        table = DecisionTable.from_arrays(
+            frame, pd.Series(classes, name=name), symbolic=symbolic, numeric=numeric
+        )
+        return replace(table, decision=replace(table.require_decision(), values=self._labels))

@@ -1,0 +1,66 @@
+"""Decision rules as a classifier."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from rsbool.arrays import Floats
+from rsbool.cuts.preparation import Discretize
+from rsbool.estimators.base import WORK_LIMIT, TableEstimator
+from rsbool.rules.induce import induce_rules
+from rsbool.rules.voting import Fallback
+from rsbool.table.names import Names
+
+
+class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
+    """The parameters are those of `induce_rules` and `RuleSet.predict`. After `fit`, `rules_` is
+    the rule set."""
+
+    def __init__(
+        self,
+        method: str = "lem2",
+        *,
+        discretize: Discretize = "auto",
+        beta: float = 1,
+        possible: bool = False,
+        max_rules: int | None = None,
+        max_length: int | None = None,
+        min_support: int | None = None,
+        min_confidence: float | None = None,
+        fallback: Fallback = "partial",
+        work_limit: float | None = 4 * WORK_LIMIT,
+        time_limit: float | None = None,
+        seed: int = 0,
+        n_jobs: int | None = None,
+        symbolic: Names | None = None,
+        numeric: Names | None = None,
+    ) -> None:
+        self.method, self.discretize, self.beta, self.possible = method, discretize, beta, possible
+        self.max_rules, self.max_length = max_rules, max_length
+        self.min_support, self.min_confidence, self.fallback = min_support, min_confidence, fallback
+        self.work_limit, self.time_limit, self.seed, self.n_jobs = (
+            work_limit,
+            time_limit,
+            seed,
+            n_jobs,
+        )
+        self.symbolic, self.numeric = symbolic, numeric
+
+    def fit(self, X: Any, y: Any) -> Self:
+        settings = self.get_params() | {"n_jobs": self.n_jobs or 1}
+        for name in ("fallback", "symbolic", "numeric"):
+            del settings[name]
+        self.rules_ = induce_rules(self._table(X, y), **settings)
+        self.classes_ = self._labels
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return self.rules_.predict_proba(self._frame(X), fallback=self.fallback).to_numpy(copy=True)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])

@@ -1,0 +1,1 @@
+"""Decision rules: induction, rule sets, classification and evaluation."""

@@ -1,0 +1,61 @@
+"""Słowiński and Stefanowski's valued closeness of an object to a rule."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rsbool.arrays import Flags, Floats
+from rsbool.errors import InputError
+from rsbool.rules.matching import Matcher
+
+Threshold = float | Mapping[str, float]
+_DEFAULTS = {"q": 0.01, "p": 0.2, "v": 0.6}
+
+
+@dataclass(frozen=True)
+class Closeness:
+    """A value at a distance up to `q` from an interval agrees with it fully, and not at all from
+    `p` on. From there it counts against the rule, and at `v` it vetoes the rule.
+
+    A number is a share of each attribute's range in the training table; a mapping gives
+    distances in the attributes' own units. Any other condition holds or does not, with no veto.
+    """
+
+    q: Threshold = _DEFAULTS["q"]
+    p: Threshold = _DEFAULTS["p"]
+    v: Threshold = _DEFAULTS["v"]
+    weights: Mapping[str, float] = field(default_factory=dict)
+
+    def _thresholds(self, name: str, span: float) -> list[float]:
+        found = []
+        for key, default in _DEFAULTS.items():
+            given = getattr(self, key)
+            found.append(
+                given.get(name, default * span) if isinstance(given, Mapping) else given * span
+            )
+        if not 0 <= found[0] <= found[1] <= found[2]:
+            raise InputError(f"closeness needs 0 <= q <= p <= v; for {name!r} they are {found}")
+        return found
+
+    def of(
+        self, matcher: Matcher, holds: Flags, numbers: Floats, spans: Mapping[str, float]
+    ) -> Floats:
+        """By rule, then object. `numbers` is by scale, then object; no rule may be empty."""
+        conditions, starts = matcher.conditions, matcher.tests.start[:-1]
+        known = {name: self._thresholds(name, spans.get(name, 1)) for name in matcher.scales}
+        q, p, v = np.array([known[c.attribute] for c in conditions]).T[:, :, None]
+        low, high = np.array([(c.low, c.high) for c in conditions], float).T[:, :, None]
+        weight = np.array([self.weights.get(c.attribute, 1.0) for c in conditions])[:, None]
+        own = numbers[matcher.tests.scale]
+        with np.errstate(invalid="ignore", divide="ignore"):
+            distance = np.maximum(low - own, own - high)  # NaN where there is none to measure
+            agreement = np.where(distance <= q, 1, np.clip((p - distance) / (p - q), 0, 1))
+            agreement = np.where(holds, 1, np.nan_to_num(agreement))
+            against = np.nan_to_num(np.clip((distance - p) / (v - p), 0, 1))
+            concordance = np.add.reduceat(weight * agreement, starts) / np.add.reduceat(
+                weight, starts
+            )
+            whole = np.repeat(concordance, np.diff(matcher.tests.start), axis=0)
+            factors = np.where(against > whole, (1 - against) / (1 - whole), 1)
+        return np.asarray(np.nan_to_num(concordance * np.multiply.reduceat(factors, starts)))

@@ -1,0 +1,185 @@
+"""Inducing rules, by any method."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache, partial
+from math import ceil
+from numbers import Real
+
+from rsbool.boolean.effort import Effort, LimitReached
+from rsbool.cuts.preparation import Discretize, discretized
+from rsbool.discernibility.labels import exact_share
+from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
+from rsbool.discernibility.result import Status
+from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
+from rsbool.discernibility.stream import check_count
+from rsbool.errors import InputError, Interrupted, TooLargeError
+from rsbool.reducts.search import greedy_reduct
+from rsbool.rules.by_sets import one_per_set, rs1
+from rsbool.rules.exact import Bounded, fewest_rules, minimal_rules, shortest_rules
+from rsbool.rules.explore import explore
+from rsbool.rules.lem2 import index_of, lem2
+from rsbool.rules.rule_set import Proven, RuleSet
+from rsbool.rules.task import Concept, Side, concepts, condition_of
+from rsbool.table.names import Names
+
+METHODS = ("lem2", "explore", "rs1", "rs1+", "vprs", "reduct", "minimal", "shortest", "fewest")
+EXPLORE_LENGTH = 3
+EXPLORE_SUPPORT = 0.01  # of the table
+
+
+def induce_rules(
+    table: Source,
+    method: str = "lem2",
+    *,
+    attributes: Names | None = None,
+    beta: float | None = None,
+    possible: bool = False,
+    discretize: Discretize = "auto",
+    max_rules: int | None = None,
+    max_length: int | None = None,
+    min_support: int | None = None,
+    min_confidence: float | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    work_limit: float | None = None,
+    seed: int = 0,
+    n_jobs: int = 1,
+) -> RuleSet:
+    """Decision rules for each class's lower approximation, or its upper one if `possible`.
+
+    `method` is one of METHODS; "reduct" describes the elementary sets of `attributes`, by default
+    those of the greedy reduct. With `discretize="auto"`, "lem2" finds intervals itself and the
+    others get MD's; see `find_cuts` for other methods, or give cuts. Rules are shortened to
+    `max_length`, dropped below `min_support` or `min_confidence`, and pruned to `max_rules`.
+    The limits apply to the last three methods.
+    """
+    effort = Effort(time_limit, work_limit)
+    Search(effort, seed=seed, n_jobs=n_jobs)
+    if method not in METHODS:
+        raise InputError(
+            f"the method for rules must be one of {', '.join(METHODS)}; got {method!r}"
+        )
+    for name, count in (
+        ("max_rules", max_rules),
+        ("max_length", max_length),
+        ("min_support", min_support),
+    ):
+        check_count(name, count)
+    if min_confidence is not None and not (
+        isinstance(min_confidence, Real) and 0 <= min_confidence <= 1
+    ):
+        raise InputError(f"min_confidence must be a share from 0 to 1; got {min_confidence!r}")
+    given = as_matrix(table)
+    table = given.table
+    table.require_decision()
+    if attributes is not None or beta is not None:
+        kept = given.names if attributes is None else attributes
+        given = Discernibility(table, attributes=kept, beta=given.beta if beta is None else beta)
+    how = (
+        None
+        if method == "lem2" and isinstance(discretize, str) and discretize == "auto"
+        else discretize
+    )
+    matrix = discretized(
+        given, how, time_limit=time_limit, work_limit=work_limit, seed=seed, progress=False
+    )
+    if method == "reduct" and attributes is None:
+        matrix = Discernibility(
+            matrix.table, attributes=greedy_reduct(matrix).attributes, beta=matrix.beta
+        )
+
+    support = ceil(EXPLORE_SUPPORT * len(table)) if min_support is None else max(min_support, 1)
+    confidence = matrix.beta if min_confidence is None else exact_share(min_confidence)
+    inducer = _inducer(method, matrix, max_length, support, confidence, seed)
+    tasks = list(concepts(matrix, possible or method == "reduct"))
+    found, interrupted = _for_each_class(inducer, tasks, effort, n_jobs)
+
+    condition = cache(partial(condition_of, matrix, by_equality=method != "lem2"))
+    drafts = [
+        (tuple(map(condition, side)), task.label)
+        for task, own in zip(tasks, found, strict=True)
+        for side in (own.sides if isinstance(own, Bounded) else own)
+    ]
+    rules = RuleSet.counted_on(
+        table, drafts, method=method, proven=_proven(found), notes=matrix.table.notes
+    )
+    if max_length is not None and any(len(rule) > max_length for rule in rules):
+        rules = rules.shorten(table, max_length=max_length)
+    if min_support or min_confidence:
+        rules = rules.query(min_support=min_support or 0, min_confidence=min_confidence or 0)
+    if max_rules is not None and len(rules) > max_rules:
+        rules = rules.prune(table, max_rules)
+    rules = replace(rules, seconds=effort.seconds)
+    if interrupted:
+        raise Interrupted(rules)
+    return rules
+
+
+Found = list[Side] | Bounded
+Inducer = Callable[[Concept, Effort], Found]
+
+
+def _inducer(
+    method: str,
+    matrix: Discernibility,
+    longest: int | None,
+    support: int,
+    confidence: Fraction,
+    seed: int,
+) -> Inducer:
+    if method == "lem2":
+        index = index_of(matrix)
+        return lambda concept, _: lem2(concept, index)
+    if method == "explore":
+        length = EXPLORE_LENGTH if longest is None else longest
+        return lambda concept, _: explore(concept, length, support, confidence)
+    if method in ("rs1", "rs1+"):
+        return lambda concept, _: rs1(concept, improved=method == "rs1+")
+    if method == "minimal":
+        return lambda concept, effort: minimal_rules(concept, longest, effort)
+    if method == "shortest":
+        return shortest_rules
+    if method == "fewest":
+        return partial(fewest_rules, seed=seed)
+    return lambda concept, _: one_per_set(concept)
+
+
+def _for_each_class(
+    inducer: Inducer, tasks: list[Concept], effort: Effort, n_jobs: int
+) -> tuple[list[Found], bool]:
+    """What each class gives, and whether Ctrl-C cut that short. The kernels release the GIL."""
+    workers = (os.cpu_count() or 1) if n_jobs == -1 else n_jobs
+
+    def induce(position: int) -> Found:
+        rounds_left = ceil((len(tasks) - position) / workers)
+        return inducer(tasks[position], effort.share(1 / rounds_left, 1 / len(tasks)))
+
+    anytime = getattr(inducer, "func", inducer) in (shortest_rules, fewest_rules)
+    try:
+        with ExitStack() as context:
+            if anytime:
+                context.enter_context(effort.catching_interrupts())
+            run: Callable[..., Iterator[Found]] = map
+            if workers > 1:
+                pool = ThreadPoolExecutor(workers)
+                context.callback(pool.shutdown, cancel_futures=True)
+                run = pool.map
+            return list(run(induce, range(len(tasks)))), effort.interrupted
+    except LimitReached as reached:
+        raise TooLargeError(
+            f"listing all minimal rules reached its {reached.limit}; raise it, or give a max_length"
+        ) from None
+
+
+def _proven(found: list[Found]) -> Proven | None:
+    bounded = [own for own in found if isinstance(own, Bounded)]
+    if not bounded:
+        return None
+    cost, bound = sum(own.cost for own in bounded), sum(own.lower_bound for own in bounded)
+    if cost == bound:
+        return Proven(Status.OPTIMAL, cost, bound, None)
+    return Proven(Status.FEASIBLE, cost, bound, next(o.stopped_by for o in bounded if o.stopped_by))

@@ -1,0 +1,295 @@
+"""The one kind of rule set that every inducer returns."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rsbool.arrays import Floats, Ints
+from rsbool.discernibility.labels import exact_share
+from rsbool.discernibility.result import Status
+from rsbool.discernibility.stream import check_count
+from rsbool.errors import InputError
+from rsbool.rules.covers import Covers, Draft
+from rsbool.rules.matching import Matcher
+from rsbool.rules.objects import Objects
+from rsbool.rules.rule import Condition, Rule
+from rsbool.rules.voting import DEFAULT, Fallback, Voters
+from rsbool.table.decision_table import DecisionTable
+from rsbool.table.names import Names, positions
+from rsbool.wording import counted, listed
+
+MAJORITY = "majority"
+SHOWN = 50
+_HOW = np.array(["matched", "fallback", "default"])
+
+
+class Proven(NamedTuple):
+    """What an exact inducer knows: `cost` is the number of rules ("fewest"), or the sum over the
+    objects of the length of their shortest rule ("shortest")."""
+
+    status: Status
+    cost: int
+    lower_bound: int
+    stopped_by: str | None
+
+
+class Explanation(NamedTuple):
+    prediction: Any
+    how: str  # "matched", "fallback" or "default"
+    votes: list[tuple[Rule, float]]  # largest first
+
+
+@dataclass(frozen=True, repr=False)
+class RuleSet:
+    """A sequence of rules, and what classification needs to know of the training table."""
+
+    rules: tuple[Rule, ...]
+    decision: str
+    classes: Mapping[Any, int]  # the size of each
+    attributes: tuple[str, ...]
+    spans: Mapping[str, float]  # of each numeric attribute, largest value less smallest
+    method: str = "given"
+    proven: Proven | None = None
+    seconds: float = field(default=0.0, compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)
+
+    @classmethod
+    def counted_on(cls, table: DecisionTable, drafts: Iterable[Draft], **facts: Any) -> RuleSet:
+        """Rules from conditions and decisions, each once, with their counts in a table."""
+        decision = table.require_decision()
+        sizes = dict(
+            zip(decision.values.tolist(), np.bincount(table.classes).tolist(), strict=True)
+        )
+        number = {label: code for code, label in enumerate(sizes)}
+        distinct = list(dict.fromkeys(drafts))
+        if unknown := [label for _, label in distinct if label not in sizes]:
+            raise InputError(f"the table has no object of the class {unknown[0]!r}")
+        matcher = Matcher([side for side, _ in distinct])
+        codes = np.array([number[label] for _, label in distinct], np.int32)
+        found = matcher.positions(Objects(table, table.names))
+        matched, support = matcher.tally(found, codes, np.zeros(0), np.zeros((0, 0)), table.classes)
+        counts = zip(distinct, support.tolist(), matched.tolist(), strict=True)
+        rules = tuple(
+            Rule(side, label, both, left, sizes[label]) for (side, label), both, left in counts
+        )
+        numeric = [a for a in table.attributes if a.numeric and len(a.values)]
+        spans = {a.name: float(a.values[-1]) - float(a.values[0]) for a in numeric}
+        return cls(rules, decision.name, sizes, tuple(table.names), spans, **facts)
+
+    def __len__(self) -> int:
+        return len(self.rules)
+
+    def __iter__(self) -> Iterator[Rule]:
+        return iter(self.rules)
+
+    def __getitem__(self, position: int) -> Rule:
+        return self.rules[position]
+
+    @property
+    def status(self) -> Status | None:
+        return self.proven.status if self.proven else None
+
+    @property
+    def lower_bound(self) -> int | None:
+        return self.proven.lower_bound if self.proven else None
+
+    # Choosing and changing rules
+
+    def query(
+        self,
+        *,
+        decision: Hashable | None = None,
+        attributes: Names = (),
+        min_length: int = 0,
+        max_length: int | None = None,
+        min_support: int = 0,
+        min_confidence: float = 0,
+        min_coverage: float = 0,
+    ) -> RuleSet:
+        """The rules for one class, that test all of `attributes`, and are within the bounds."""
+        if decision is not None and str(decision) not in map(str, self.classes):
+            raise InputError(f"unknown class {decision!r}; there are: {listed(self.classes)}")
+        tested = {self.attributes[a] for a in positions(self.attributes, attributes, "attribute")}
+        return self._with(
+            rule
+            for rule in self.rules
+            if (decision is None or str(rule.decision) == str(decision))
+            and tested <= {condition.attribute for condition in rule.conditions}
+            and min_length <= len(rule) <= (len(rule) if max_length is None else max_length)
+            and rule.support >= min_support
+            and rule.confidence >= min_confidence
+            and rule.coverage >= min_coverage
+        )
+
+    def shorten(
+        self,
+        table: DecisionTable,
+        *,
+        min_confidence: float | None = None,
+        max_length: int | None = None,
+    ) -> RuleSet:
+        """Drop conditions for as long as a rule keeps `min_confidence` on the table (by default,
+        its own), and in any case down to `max_length`."""
+        check_count("max_length", max_length)
+        covers = Covers(table, self._drafts)
+        least = None if min_confidence is None else exact_share(min_confidence)
+        drafts = [covers.shortened(draft, least, max_length) for draft in self._drafts]
+        return self._with(RuleSet.counted_on(table, drafts))
+
+    def prune(self, table: DecisionTable, max_rules: int | None = None) -> RuleSet:
+        """At most `max_rules` rules, most useful first; none that adds nothing on the table."""
+        check_count("max_rules", max_rules)
+        most = len(self) if max_rules is None else max_rules
+        return self._with(
+            self.rules[i] for i in Covers(table, self._drafts).most_useful(self._drafts, most)
+        )
+
+    @cached_property
+    def _drafts(self) -> list[Draft]:
+        return [(rule.conditions, rule.decision) for rule in self.rules]
+
+    def _with(self, rules: Iterable[Rule]) -> RuleSet:
+        rules = tuple(rules)
+        return replace(
+            self, rules=rules, proven=self.proven if set(rules) == set(self.rules) else None
+        )
+
+    # Classification
+
+    def predict(
+        self, objects: Any, *, fallback: Fallback = "partial", default: Any = MAJORITY
+    ) -> NDArray[Any]:
+        """A class for each object: that with most votes from the rules that match.
+
+        If none does, `fallback` lets the "partial" matches or the rules of highest "closeness"
+        vote, or "none". With no vote at all the answer is `default`: "majority", any label, or
+        None to abstain.
+        """
+        return self._decide(Objects(objects, self.attributes), fallback, default)[0]
+
+    def classify(
+        self, objects: Any, *, fallback: Fallback = "partial", default: Any = MAJORITY
+    ) -> pd.DataFrame:
+        """Each object's `prediction`, and `how` it came: "matched", "fallback" or "default"."""
+        given = Objects(objects, self.attributes)
+        predictions, how = self._decide(given, fallback, default)
+        column = pd.Series(predictions, given.index, predictions.dtype)
+        return pd.DataFrame({"prediction": column}).assign(how=_HOW[how])
+
+    def predict_proba(self, objects: Any, *, fallback: Fallback = "partial") -> pd.DataFrame:
+        """Each class's share of the votes; with no vote, its share of the training table."""
+        given = Objects(objects, self.attributes)
+        return pd.DataFrame(self._shares(given, fallback)[0].T, given.index, list(self.classes))
+
+    def explain(
+        self, one: Any, *, fallback: Fallback = "partial", default: Any = MAJORITY
+    ) -> Explanation:
+        """The prediction for one object, and the rules behind it with their votes."""
+        given = Objects(one, self.attributes)
+        if len(given) != 1:
+            raise InputError(f"explain takes one object; got {len(given)}")
+        predictions, how = self._decide(given, fallback, default)
+        cast = (self._voters.shares(given, fallback) * self._voters.weight).tolist()
+        votes = [(rule, vote) for rule, vote in zip(self.rules, cast, strict=True) if vote]
+        votes.sort(key=lambda entry: -entry[1])
+        return Explanation(predictions.tolist()[0], str(_HOW[how[0]]), votes)
+
+    def match_counts(self, table: DecisionTable) -> tuple[Ints, Ints]:
+        """For each rule, how many of a table's objects it matches, and how many it gets right."""
+        number = {label: code for code, label in enumerate(self.classes)}
+        known = [number.get(label, -1) for label in table.require_decision().values.tolist()]
+        voters, classes = self._voters, np.array(known, np.int32)[table.classes]
+        found = voters.matcher.positions(Objects(table, self.attributes))
+        return voters.matcher.tally(
+            found, voters.decision, voters.weight, np.zeros((0, 0)), classes
+        )
+
+    @cached_property
+    def _voters(self) -> Voters:
+        return Voters(self.rules, list(self.classes), self.spans)
+
+    def _shares(self, objects: Objects, fallback: Fallback) -> tuple[Floats, Ints]:
+        votes, how = self._voters.votes(objects, fallback)
+        sizes = np.array(list(self.classes.values()), float)[:, None]
+        votes[:, how == DEFAULT] = sizes
+        # A tie goes to the larger class, in the probabilities as in the prediction.
+        leading = votes >= votes.max(axis=0) * (1 - 1e-12)
+        tied = np.flatnonzero(leading.sum(axis=0) > 1)
+        votes[(leading[:, tied] * sizes).argmax(axis=0), tied] *= 1 + 1e-9
+        return votes / votes.sum(axis=0), how
+
+    def _decide(
+        self, objects: Objects, fallback: Fallback, default: Any
+    ) -> tuple[NDArray[Any], Ints]:
+        shares, how = self._shares(objects, fallback)
+        labels, chosen = list(self.classes), shares.argmax(axis=0)
+        if default != MAJORITY:
+            labels.append(next((label for label in labels if str(label) == str(default)), default))
+            chosen[how == DEFAULT] = len(labels) - 1
+        numbers = {type(label) for label in labels} in ({int}, {float}, {bool})
+        return (np.array(labels) if numbers else np.fromiter(labels, object))[chosen], how
+
+    # Display and saving
+
+    def to_frame(self) -> pd.DataFrame:
+        columns = ["conditions", "decision", "length", "support", "confidence", "coverage"]
+        rows = [
+            (r.left_side, r.decision, len(r), r.support, r.confidence, r.coverage) for r in self
+        ]
+        return pd.DataFrame(rows, columns=columns)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "rules": [rule.to_dict() for rule in self.rules],
+            "size": len(self),
+            "method": self.method,
+            **(self.proven._asdict() if self.proven else {}),
+            "seconds": self.seconds,
+            "decision": self.decision,
+            "classes": [{"label": label, "size": size} for label, size in self.classes.items()],
+            "attributes": list(self.attributes),
+            "spans": dict(self.spans),
+            "notes": list(self.notes),
+        }
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> RuleSet:
+        sizes = {entry["label"]: int(entry["size"]) for entry in saved["classes"]}
+        rules = tuple(
+            Rule(
+                tuple(map(Condition.from_dict, rule["conditions"])),
+                rule["decision"], rule["support"], rule["matched"], sizes[rule["decision"]],
+            )
+            for rule in saved["rules"]
+        )  # fmt: skip
+        proven = None
+        if "status" in saved:
+            proven = Proven(Status(saved["status"]), *(saved[key] for key in Proven._fields[1:]))
+        return cls(
+            rules, saved["decision"], sizes, tuple(saved["attributes"]), dict(saved["spans"]),
+            saved["method"], proven, saved["seconds"], tuple(saved["notes"]),
+        )  # fmt: skip
+
+    def report(self, most: int | None = None) -> str:
+        title = f"{counted(len(self), 'rule')} ({self.method}, {self.seconds:.3f} s)"
+        if self.proven and self.proven.status == Status.OPTIMAL:
+            title += ": proven optimal"
+        elif self.proven:
+            _, cost, bound, limit = self.proven
+            title += f": not proven optimal; cost {cost}, lower bound {bound}; stopped by {limit}"
+        lines = [rule.text(self.decision) for rule in self.rules[:most]]
+        rest = [f"... {len(self) - len(lines):,} more"] if len(lines) < len(self) else []
+        return "\n".join([title, *lines, *rest])
+
+    def __str__(self) -> str:
+        return self.report()
+
+    def __repr__(self) -> str:
+        return "\n".join([self.report(SHOWN), *self.notes])

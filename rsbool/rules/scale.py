@@ -1,0 +1,78 @@
+"""One attribute as a set of conditions sees it."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from math import inf, isnan, nextafter
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rsbool.arrays import Floats, Ints
+from rsbool.cuts.cut_set import Interval
+from rsbool.rules.rule import Condition
+from rsbool.table.encode import MISSING, MISSING_NUMBER, as_number
+
+
+class Scale:
+    """Positions for the intervals between the conditions' ends, then for their values, then for
+    missing, then for anything else. Each condition holds on a range of positions."""
+
+    def __init__(self, conditions: Iterable[Condition]) -> None:
+        ends: set[Any] = set()
+        values: dict[Any, None] = {}
+        for condition in conditions:
+            if condition.is_interval:
+                ends |= {condition.low, condition.high}
+            elif condition.value is not None:
+                values[condition.value] = None
+        self._numeric = bool(ends)
+        self._ends = sorted(ends - {-inf, inf})
+        self._position_of = {value: len(self._ends) + 1 + i for i, value in enumerate(values)}
+        self._by_text = {str(value): position for value, position in self._position_of.items()}
+        self.missing = len(self._ends) + 1 + len(values)
+        self.unseen = self.missing + 1
+
+    def __len__(self) -> int:
+        return self.unseen + 1
+
+    def range_of(self, condition: Condition) -> tuple[int, int]:
+        if condition.is_interval:
+            low, high = (bisect_right(self._ends, end) for end in cast(Any, condition[2:]))
+            return low, high + (condition.high == inf)
+        position = self.missing if condition.value is None else self._position_of[condition.value]
+        return position, position + 1
+
+    def positions(self, values: NDArray[Any], codes: Ints) -> Ints:
+        # Floats hold every integer below 2**53, so there the quick comparison is exact.
+        if self._numeric and values.dtype.kind in "iuf" and (np.abs(self._ends) < 2**53).all():
+            own = np.searchsorted(np.array(self._ends, float), values, side="right")
+        else:
+            own = np.array([self._position(value) for value in values.tolist()], np.int64)
+        return np.append(own, self.missing).astype(np.int32)[codes]
+
+    def _position(self, value: Any) -> int:
+        text, number = str(value).strip(), number_of(value)
+        if self._numeric and number is not None:
+            return bisect_right(self._ends, number)
+        if text in self._by_text:
+            return self._by_text[text]
+        if number is not None:
+            return self._position_of.get(number, self._by_text.get(f"{number:g}", self.unseen))
+        if text in MISSING or (self._numeric and text.lower() in MISSING_NUMBER):
+            return self.missing
+        alike = [p for known, p in self._by_text.items() if known.casefold() == text.casefold()]
+        return alike[0] if len(alike) == 1 else self.unseen
+
+
+def number_of(value: Any) -> float | None:
+    """The number that a cell holds; for an interval of a discretized table, one inside it."""
+    if isinstance(value, Interval):
+        return value.low if value.low > -inf else nextafter(value.high, -inf)
+    number = as_number(value.strip() if isinstance(value, str) else value)
+    return None if isinstance(number, float) and isnan(number) else number
+
+
+def numbers_of(values: NDArray[Any], codes: Ints) -> Floats:
+    own = values if values.dtype.kind in "iuf" else np.array(list(map(number_of, values)), float)
+    return np.asarray(np.append(own, np.nan)[codes])

@@ -1,0 +1,81 @@
+"""From matches to votes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from rsbool.arrays import Floats, Ints
+from rsbool.errors import InputError
+from rsbool.rules.closeness import Closeness
+from rsbool.rules.matching import Matcher
+from rsbool.rules.objects import Objects
+from rsbool.rules.rule import Rule
+from rsbool.rules.scale import numbers_of
+
+Fallback = Literal["partial", "closeness", "none"] | Closeness
+
+MATCHED, FALLBACK, DEFAULT = 0, 1, 2
+
+
+class Voters:
+    """A rule's vote is its support times its length."""
+
+    def __init__(
+        self, rules: Sequence[Rule], classes: Sequence[Any], spans: Mapping[str, float]
+    ) -> None:
+        number = {label: position for position, label in enumerate(classes)}
+        self._classes, self._spans = len(classes), spans
+        self.matcher = Matcher([rule.conditions for rule in rules])
+        self.decision = np.array([number[rule.decision] for rule in rules], np.int32)
+        self.weight = np.array([rule.support * max(len(rule), 1) for rule in rules], float)
+
+    def votes(self, objects: Objects, fallback: Fallback) -> tuple[Floats, Ints]:
+        """The votes by class, then object; and for each object MATCHED, FALLBACK or DEFAULT."""
+        fallback = _checked(fallback)
+        positions = self.matcher.positions(objects)
+        votes, nobody = np.zeros((self._classes, len(objects))), np.full(len(objects), -1, np.int32)
+        self.matcher.tally(positions, self.decision, self.weight, votes, nobody)
+        rest = np.flatnonzero(~votes.any(axis=0))
+        second = np.zeros((self._classes, len(rest)))
+        if fallback == "partial":
+            self.matcher.tally_partly(
+                positions.take(rest, axis=1), self.decision, self.weight, second
+            )
+        elif isinstance(fallback, Closeness) and len(rest) and self.matcher.conditions:
+            numbers, step = self._numbers(objects), 10**6 // len(self.matcher.conditions) + 1
+            for start in range(0, len(rest), step):
+                some = rest[start : start + step]
+                shares = self._nearest(fallback, positions[:, some], numbers[:, some])
+                np.add.at(
+                    second[:, start : start + step], self.decision, shares * self.weight[:, None]
+                )
+        votes[:, rest] = second
+        how = np.full(len(objects), MATCHED)
+        how[rest] = np.where(second.any(axis=0), FALLBACK, DEFAULT)
+        return votes, how
+
+    def shares(self, one: Objects, fallback: Fallback) -> Floats:
+        """How much of its vote each rule casts for a single object."""
+        fallback, positions = _checked(fallback), self.matcher.positions(one)
+        start = self.matcher.tests.start
+        held = np.diff(np.append(0, np.cumsum(self.matcher.holds(positions)))[start])
+        matching = held == np.diff(start)
+        if matching.any() or fallback == "none" or not len(held):
+            return np.asarray(matching, float)
+        if isinstance(fallback, Closeness):
+            return self._nearest(fallback, positions, self._numbers(one))[:, 0]
+        return np.asarray(held / np.diff(start))
+
+    def _numbers(self, objects: Objects) -> Floats:
+        return np.array([numbers_of(*objects.column(name)) for name in self.matcher.scales])
+
+    def _nearest(self, closeness: Closeness, positions: Ints, numbers: Floats) -> Floats:
+        near = closeness.of(self.matcher, self.matcher.holds(positions), numbers, self._spans)
+        return np.asarray(near * (near >= near.max(axis=0) - 1e-12))
+
+
+def _checked(fallback: Fallback) -> Fallback:
+    if not isinstance(fallback, Closeness) and fallback not in ("partial", "closeness", "none"):
+        raise InputError(f"fallback must be 'partial', 'closeness' or 'none'; got {fallback!r}")
+    return Closeness() if fallback == "closeness" else fallback
