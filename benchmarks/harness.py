@@ -3,6 +3,7 @@
 import argparse
 import multiprocessing
 import statistics
+import subprocess
 import time
 from pathlib import Path
 
@@ -69,6 +70,19 @@ def in_own_process(function, *args, limit=None):
     finally:
         process.kill()
         process.join()
+
+
+def in_r(script, library, path, limit):
+    """The size and seconds that an R script prints, given RoughSets and the table as `frame`."""
+    if library is None:
+        return "-", np.nan
+    start = "given <- commandArgs(TRUE)\nsuppressMessages(library(RoughSets, lib.loc = given[1]))"
+    code = f"{start}\nframe <- read.csv(given[2]){script.rstrip()}".replace("\n", "; ")
+    try:
+        output = subprocess.check_output(["Rscript", "-e", code, library, path], timeout=limit)
+    except subprocess.TimeoutExpired:
+        return "time-out", float(limit)
+    return int(output.split()[0]), float(output.split()[1])
 
 
 def row(*cells):

@@ -234,3 +234,44 @@ def test_options_that_do_not_go_together_are_refused():
         "--limit has no meaning on its own"
         in run("reducts", "example:zoo", "--limit", 2, status=2).stderr
     )
+
+
+def test_rules_then_classify(tmp_path):
+    saved, new = tmp_path / "rules.json", tmp_path / "new.csv"
+    assert (
+        "IF petal_length < 2.45 THEN class = setosa"
+        in run("rules", "example:iris", "-o", saved).stdout
+    )
+    first = answer("rules", "example:iris")["rules"][0]
+    assert first["conditions"] == [{"attribute": "petal_length", "low": None, "high": 2.45}]
+    new.write_text(
+        "petal_width;Petal_Length;sepal_width;sepal_length\n0,2;1;3;5\n-9;-9;?;\n2,5;6;3;7\n"
+    )
+    found = answer("classify", saved, new, "--abstain", "--na-values", "-9")
+    assert found["predictions"] == ["setosa", None, "virginica"]
+    assert answer("classify", saved, "example:iris")["accuracy"] == 1
+    assert "lacks" in run("classify", saved, "example:wine", status=2).stderr
+    assert "is not JSON" in run("classify", new, new, status=2).stderr
+
+
+def test_evaluate():
+    options = "--folds 3 --max-rules 5 --max-length 2 --min-support 3 --impute median"
+    found = answer("evaluate", "example:hepatitis", *options.split())
+    assert found["accuracy"] > 0.7
+    assert (found["statistics"]["rules"], found["statistics"]["max_length"]) == (5, 2)
+    assert "leave-one-out" in run("evaluate", "example:flu", "--folds", "loo").stdout
+
+
+def test_discretizing_first(tmp_path):
+    assert (
+        answer("cuts", "example:iris", "--method", "width", "--bins", 2, "-o", tmp_path / "c.json")[
+            "size"
+        ]
+        == 4
+    )
+    assert (
+        answer("approx", "example:iris", "--discretize", tmp_path / "c.json")["elementary_sets"]
+        <= 16
+    )
+    assert answer("reducts", "example:wine")["size"] == 2
+    assert answer("reducts", "example:wine", "--discretize", "md")["size"] == 5

@@ -51,7 +51,7 @@ def minimal_rules_of(case, x):
 
 
 @pytest.mark.parametrize("possible", [False, True])
-@pytest.mark.parametrize("method", ["lem2", "minimal", "shortest", "fewest"])
+@pytest.mark.parametrize("method", ["lem2", "modlem", "minimal", "shortest", "fewest"])
 def test_rules_are_right_minimal_and_cover_the_approximation(method, possible):
     for seed in range(150):
         case = brute.random_case(seed, (1, 18), values=(2, 7))
@@ -66,7 +66,7 @@ def test_rules_are_right_minimal_and_cover_the_approximation(method, possible):
                 assert rule.coverage == rule.support / len(members)
                 for shorter in combinations(rule.conditions, len(rule) - 1) if len(rule) else ():
                     assert not matched(case, shorter) <= inside
-                if method == "lem2":
+                if method.startswith(("lem", "mod")):
                     assert not cover <= set().union(*covers[:position], *covers[position + 1 :])
 
 

@@ -26,6 +26,7 @@ def _members(approximation: rb.Approximation) -> dict[str, list[Any]]:
 
 def show_approximations(run: Run) -> None:
     """The classes or the given objects, and then a section for each flag."""
+    run.discretize()
     given, table = run.options, run.matrix.table
     subject: dict[str, Any] = {"table": table, "attributes": run.matrix.names}
     whole = rb.approximations(**subject, beta=given["beta"])
@@ -85,7 +86,7 @@ def show_cuts(run: Run) -> None:
     elif any(run.pick(*_TERMS).values()):
         raise InputError("--costs, --required and --forbidden go with --method exact")
     else:
-        run.show(rb.md_cuts(matrix, s))
+        run.show(rb.find_cuts(matrix, s=s, **run.pick("method", "bins")))
 
 
 _REDUCT_MODES = {
@@ -104,7 +105,9 @@ _REDUCT_MODES = {
 
 
 def show_reducts(run: Run) -> None:
-    given, matrix, mode = run.options, run.matrix, run.mode(_REDUCT_MODES)
+    mode = run.mode(_REDUCT_MODES)
+    run.discretize()
+    given, matrix = run.options, run.matrix
     bounds = run.pick("max_length", "limit", *_LIMITS)
     if mode == "count":
         _show_count(run)

@@ -29,7 +29,9 @@ class _Commands(click.Group):
             ctx.exit(INTERRUPTED)
 
 
-def _start(tables: tuple[str, ...], given: dict[str, Any]) -> "Run":
+def _start(
+    tables: tuple[str, ...], given: dict[str, Any], also_read: tuple[str, ...] = ()
+) -> "Run":
     # Loading the libraries makes many objects and no garbage; collecting costs a fifth of start-up.
     gc.disable()
     from rsbool.cli.run import Run
@@ -37,7 +39,7 @@ def _start(tables: tuple[str, ...], given: dict[str, Any]) -> "Run":
     import_module("rsbool.api")
     gc.freeze()
     gc.enable()
-    return Run(tables, given)
+    return Run(tables, given, also_read)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -70,6 +72,7 @@ def describe(table: str, **given: Any) -> None:
 @click.option("--generalized", is_flag=True, help="List each object's generalized decision.")
 @click.option("--significance", is_flag=True, help="Show what each attribute adds.")
 @click.option("--sweep", is_flag=True, help="Show the values of beta at which the answer changes.")
+@options.discretizing
 @options.reading
 @options.discerning
 @options.printing
@@ -84,7 +87,8 @@ def approx(table: str, **given: Any) -> None:
 @main.command()
 @options.table_argument
 @options.s_option
-@options.choice_option("--method", "exact", "md", help="A proven optimum, or the MD heuristic.")
+@options.choice_option("--method", *options.CUT_METHODS, help="A proven optimum, or a heuristic.")
+@options.bins_option
 @options.terms
 @options.listing
 @options.searching
@@ -119,6 +123,7 @@ def cuts(table: str, **given: Any) -> None:
 @click.option("--dynamic", type=click.IntRange(1), metavar="N", help="Those stable over N samples.")
 @click.option("--stability", type=options.share, metavar="SHARE", default="0.5", help="How stable.")
 @click.option("--bireducts", type=click.IntRange(1), metavar="N", help="List N random bireducts.")
+@options.discretizing
 @options.searching
 @options.reading
 @options.discerning
@@ -129,6 +134,58 @@ def reducts(table: str, **given: Any) -> None:
     from rsbool.cli.analyses import show_reducts
 
     show_reducts(run)
+
+
+@main.command()
+@options.table_argument
+@options.inducing
+@options.searching
+@options.reading
+@options.discerning
+@options.printing
+def rules(table: str, **given: Any) -> None:
+    """Induce decision rules. Save them with --output FILE.json for `classify`."""
+    run = _start((table,), given)
+    from rsbool.cli.learning import show_rules
+
+    show_rules(run)
+
+
+@main.command()
+@click.argument("rules")
+@options.table_argument
+@options.classifying
+@options.list_option("--na-values", metavar="X,Y", help="Further marks for a missing value.")
+@options.layout
+@options.printing
+def classify(rules: str, table: str, **given: Any) -> None:
+    """Classify a table's objects by saved rules. Columns are matched by name."""
+    run = _start((), given, also_read=(rules, table))
+    from rsbool.cli.learning import show_predictions
+
+    show_predictions(run, rules, table)
+
+
+@main.command()
+@options.table_argument
+@click.option(
+    "--folds", metavar="K", default="10", show_default=True, help="Or 'loo' to leave one out."
+)
+@click.option("--holdout", type=options.share, metavar="SHARE", help="Test on this share instead.")
+@click.option("--repeats", type=click.IntRange(1), help="[default: 1, or 5 hold-outs]")
+@options.inducing
+@options.classifying
+@options.searching
+@options.reading
+@options.discerning
+@options.printing
+def evaluate(table: str, **given: Any) -> None:
+    """Measure how well rules classify objects that they were not induced from."""
+    run = _start((table,), given | {"impute": None})  # that is done inside each fold
+    run.options = given
+    from rsbool.cli.learning import show_evaluation
+
+    show_evaluation(run)
 
 
 @main.command()

@@ -59,6 +59,13 @@ def choice_option(name: str, *choices: str, help: str) -> Decorator:
 
 table_argument = click.argument("table")
 
+layout = _together(
+    click.option("--sep", metavar="CHAR", help="The separator, if not , ; | or tab."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--header/--no-header", default=None, help="Whether columns have names."),
+    click.option("--encoding", metavar="NAME", default="utf-8-sig", help="[default: UTF-8]"),
+)
+
 reading = _together(
     click.option("--decision", metavar="NAME", help="The decision column.  [default: the last]"),
     click.option("--no-decision", is_flag=True, help="Read an information system."),
@@ -67,10 +74,12 @@ reading = _together(
     list_option("--symbolic", help="Columns that hold categories."),
     list_option("--numeric", help="Columns that hold numbers."),
     list_option("--na-values", metavar="X,Y", help="Further marks for a missing value."),
-    click.option("--sep", metavar="CHAR", help="The separator, if not , ; | or tab."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option("--header/--no-header", default=None, help="Whether columns have names."),
-    click.option("--encoding", metavar="NAME", default="utf-8-sig", help="[default: UTF-8]"),
+    layout,
+    click.option(
+        "--impute",
+        type=click.Choice(["drop", "mean", "median", "most_frequent"]),
+        help="Drop the objects with missing values, or fill those in.",
+    ),
 )
 
 discerning = _together(
@@ -134,4 +143,42 @@ listing = _together(
     click.option("--minimum", is_flag=True, help="List every smallest answer."),
     click.option("--max-length", type=click.IntRange(0), help="List none that is larger."),
     click.option("--limit", type=click.IntRange(0), help="List no more than so many."),
+)
+
+CUT_METHODS = ("exact", "md", "local-md", "mdlp", "width", "frequency")
+
+bins_option = click.option(
+    "--bins", type=click.IntRange(1), default=5, help="For equal width or frequency.  [default: 5]"
+)
+
+discretizing = _together(
+    click.option(
+        "--discretize",
+        metavar="HOW",
+        help=f"Cut numeric attributes first: auto, {', '.join(CUT_METHODS)}, none or a saved FILE.",
+    ),
+    bins_option,
+)
+
+inducing = _together(
+    choice_option(
+        "--method",
+        *("lem2", "modlem", "explore", "rs1", "rs1+", "vprs", "reduct"),
+        *("minimal", "shortest", "fewest"),
+        help="The inducer.",
+    ),
+    click.option("--possible", is_flag=True, help="Cover the upper approximations, not the lower."),
+    click.option("--max-rules", type=click.IntRange(0), help="Keep the most useful so many."),
+    click.option("--max-length", type=click.IntRange(0), help="Shorten longer rules to this."),
+    click.option("--min-support", type=click.IntRange(0), help="Drop rules with less."),
+    click.option("--min-confidence", type=share, metavar="SHARE", help="Drop rules with less."),
+    discretizing,
+)
+
+classifying = _together(
+    choice_option(
+        "--fallback", "partial", "closeness", "none", help="Who votes if no rule matches."
+    ),
+    click.option("--default", metavar="CLASS", help="If nobody does.  [default: the largest]"),
+    click.option("--abstain", is_flag=True, help="Give no class then."),
 )

@@ -9,28 +9,34 @@ from typing import Any
 import click
 
 from rsbool.cli.display import ListWriter, tally
+from rsbool.cuts.discretize import METHODS
+from rsbool.cuts.preparation import Discretize, discretized
 from rsbool.discernibility.matrix import Discernibility
 from rsbool.discernibility.stream import Stream
 from rsbool.errors import InputError, Interrupted
 from rsbool.io import results
 from rsbool.io.files import replacing
+from rsbool.io.saved import load_cuts
 from rsbool.io.tables import load_example, read_table
 from rsbool.table.decision_table import LAST
+from rsbool.table.imputation import imputed
 
 EXAMPLE = "example:"
-_READING = ("id", "ignore", "symbolic", "numeric", "na_values", "decimal", "header", "encoding")
+_READING = ("id", "ignore", "symbolic", "numeric", "na_values")
 _SEARCHING = ("time_limit", "work_limit", "engine", "seed", "n_jobs", "progress")
 
 
 class Run:
     """One call of a command."""
 
-    def __init__(self, paths: Iterable[str], options: dict[str, Any]) -> None:
+    def __init__(
+        self, paths: Iterable[str], options: dict[str, Any], also_read: Iterable[str] = ()
+    ) -> None:
         self.options = options
         self.output = Path(options["output"]) if options["output"] else None
         paths = list(paths)
         if self.output:
-            _check_output(self.output, paths)
+            _check_output(self.output, [*paths, *also_read, options.get("discretize") or ""])
         self.matrices = [self._matrix(path) for path in paths]
 
     @property
@@ -40,6 +46,23 @@ class Run:
     @property
     def search(self) -> dict[str, Any]:
         return {name: self.options[name] for name in _SEARCHING}
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        sep = "\t" if self.options["sep"] == "\\t" else self.options["sep"]
+        return {"sep": sep, **self.pick("decimal", "header", "encoding")}
+
+    def discretization(self, default: str | None = None) -> Discretize:
+        how = self.options["discretize"] or default
+        if how in (None, "none"):
+            return None
+        return how if how in ("auto", *METHODS) else load_cuts(str(how))
+
+    def discretize(self) -> None:
+        settings = {
+            name: self.options[name] for name in ("bins", *_SEARCHING) if name in self.options
+        }
+        self.matrices = [discretized(self.matrix, self.discretization(), **settings)]
 
     def pick(self, *names: str) -> dict[str, Any]:
         return {name: self.options[name] for name in names}
@@ -63,15 +86,14 @@ class Run:
         options = self.options
         if options["no_decision"] and options["decision"]:
             raise InputError("--decision and --no-decision exclude each other")
-        reading = {name: options[name] for name in _READING}
+        reading = self.pick(*_READING) | self.layout
         reading["decision"] = None if options["no_decision"] else options["decision"] or LAST
-        reading["sep"] = "\t" if options["sep"] == "\\t" else options["sep"]
         if path.startswith(EXAMPLE):
             table = load_example(path.removeprefix(EXAMPLE), **reading)
         else:
             table = read_table(path, **reading)
         return Discernibility(
-            table,
+            imputed(table, options["impute"]),
             options["preserve"],
             attributes=options["attributes"] or None,
             beta=options["beta"],
@@ -143,5 +165,5 @@ def _check_output(output: Path, inputs: list[str]) -> None:
     """Before the work, so that none is lost."""
     if not output.absolute().parent.is_dir():
         raise InputError(f"cannot write {output}: there is no folder {output.parent}")
-    if output.exists() and any(Path(path).exists() and output.samefile(path) for path in inputs):
+    if output.exists() and any(Path(path).is_file() and output.samefile(path) for path in inputs):
         raise InputError(f"{output} is the input table; choose another file for the output")

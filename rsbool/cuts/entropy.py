@@ -7,12 +7,17 @@ import numpy as np
 from rsbool.arrays import Floats, Ints
 
 
+def x_log_x(most: int) -> Floats:
+    """For x from 0 to `most`, in bits."""
+    counts = np.arange(most + 1.0)
+    return np.asarray(counts * np.log2(np.maximum(counts, 1)))
+
+
 def entropy_splits(codes: Ints, values: int, labels: Ints) -> list[int]:
     """The codes above which a cut lies. Codes from `values` on are missing, and left out."""
     order = np.argsort(codes, kind="stable")[: np.count_nonzero(codes < values)]
     codes, labels = codes[order], labels[order]
-    counts = np.arange(len(codes) + 1.0)
-    x_log_x: Floats = counts * np.log2(np.maximum(counts, 1))
+    table = x_log_x(len(codes))
     splits, spans = [], [(0, len(codes))]
     while spans:
         start, stop = spans.pop()
@@ -20,7 +25,7 @@ def entropy_splits(codes: Ints, values: int, labels: Ints) -> list[int]:
         if not len(sizes):
             continue
         own = labels[start:stop]
-        below, above = _information(own, x_log_x), _information(own[::-1], x_log_x)[::-1]
+        below, above = _information(own, table), _information(own[::-1], table)[::-1]
         total = below[sizes] + above[sizes]
         size = int(sizes[np.argmax(total <= total.min() + 1e-9)])
         if _pays(own, size, below[-1], below[size], above[size]):
@@ -29,15 +34,15 @@ def entropy_splits(codes: Ints, values: int, labels: Ints) -> list[int]:
     return sorted(splits)
 
 
-def _information(labels: Ints, x_log_x: Floats) -> Floats:
+def _information(labels: Ints, table: Floats) -> Floats:
     """For each prefix, its length times the entropy of its labels."""
     counts = np.bincount(labels)
     earlier = np.empty(len(labels), np.int64)  # objects before each one with its label
     earlier[np.argsort(labels, kind="stable")] = np.arange(len(labels)) - np.repeat(
         np.cumsum(counts) - counts, counts
     )
-    within = np.cumsum(x_log_x[earlier + 1] - x_log_x[earlier])
-    return np.asarray(x_log_x[: len(labels) + 1] - np.append(0, within))
+    within = np.cumsum(table[earlier + 1] - table[earlier])
+    return np.asarray(table[: len(labels) + 1] - np.append(0, within))
 
 
 def _pays(labels: Ints, size: int, whole: float, below: float, above: float) -> bool:

@@ -16,12 +16,12 @@ from rsbool.table.names import Names
 
 
 class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
-    """The parameters are those of `induce_rules` and `RuleSet.predict`. After `fit`, `rules_` is
-    the rule set."""
+    """The parameters are those of `induce_rules` and `RuleSet.predict`. The default method is
+    MODLEM, which classifies better than LEM2. After `fit`, `rules_` is the rule set."""
 
     def __init__(
         self,
-        method: str = "lem2",
+        method: str = "modlem",
         *,
         discretize: Discretize = "auto",
         beta: float = 1,

@@ -66,3 +66,10 @@ def load(path: FilePath) -> Any:
         return _READERS[saved["format"]](saved)
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise InputError(f"{path} is damaged, or holds only a summary ({error!r})") from None
+
+
+def load_cuts(path: FilePath) -> CutSet:
+    found = load(path)
+    if not isinstance(found, CutSet | CutResult):
+        raise InputError(f"{path} holds no cut set")
+    return found if isinstance(found, CutSet) else found.cuts

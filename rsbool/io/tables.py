@@ -1,9 +1,12 @@
 """Reading a decision table from a file, or from those that come with the package."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from rsbool.errors import InputError
 from rsbool.io.delimited import Delimited
@@ -35,16 +38,28 @@ def read_table(
     """
     source = Delimited(read_bytes(path), encoding, sep, decimal, header)
     options.setdefault("name", Path(path).stem)
-    try:
+    with _naming(path):
         frame = source.read()
         names = column_names(frame.columns)
         labels = [] if options.get("id") is None else [options["id"]]
         verbatim = [labels, options.get("symbolic", ()), options.get("ignore", ())]
         notes = unify_spellings(frame, {c for given in verbatim for c in positions(names, given)})
         table = DecisionTable.from_frame(frame, decision, place=source.place, **options)
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
     return replace(table, notes=(*source.notes, *notes, *table.notes))
+
+
+def read_frame(path: FilePath, **layout: Any) -> pd.DataFrame:
+    """The cells of a file of objects to classify, which need have no decision."""
+    with _naming(path):
+        return Delimited(read_bytes(path), **layout).read()
+
+
+@contextmanager
+def _naming(path: FilePath) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(str(error) if str(path) in str(error) else f"{path}: {error}") from None
 
 
 def example_names() -> list[str]:

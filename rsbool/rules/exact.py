@@ -14,7 +14,8 @@ from rsbool.boolean.formula import Listed
 from rsbool.boolean.hitting_sets import HittingSets, named_sets
 from rsbool.boolean.solver import solve
 from rsbool.errors import TooLargeError
-from rsbool.rules.lem2 import index_of, lem2
+from rsbool.rules.box import index_of
+from rsbool.rules.lem2 import lem2
 from rsbool.rules.task import Concept, Side, check_rule_count
 
 MOST_COVER_CELLS = 20_000_000  # objects times rules

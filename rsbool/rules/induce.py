@@ -19,15 +19,17 @@ from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
 from rsbool.discernibility.stream import check_count
 from rsbool.errors import InputError, Interrupted, TooLargeError
 from rsbool.reducts.search import greedy_reduct
+from rsbool.rules.box import index_of
 from rsbool.rules.by_sets import one_per_set, rs1
 from rsbool.rules.exact import Bounded, fewest_rules, minimal_rules, shortest_rules
 from rsbool.rules.explore import explore
-from rsbool.rules.lem2 import index_of, lem2
+from rsbool.rules.lem2 import lem2
 from rsbool.rules.rule_set import Proven, RuleSet
 from rsbool.rules.task import Concept, Side, concepts, condition_of
 from rsbool.table.names import Names
 
-METHODS = ("lem2", "explore", "rs1", "rs1+", "vprs", "reduct", "minimal", "shortest", "fewest")
+COVERING = ("lem2", "modlem")  # these find intervals by themselves
+METHODS = (*COVERING, "explore", "rs1", "rs1+", "vprs", "reduct", "minimal", "shortest", "fewest")
 EXPLORE_LENGTH = 3
 EXPLORE_SUPPORT = 0.01  # of the table
 
@@ -40,6 +42,7 @@ def induce_rules(
     beta: float | None = None,
     possible: bool = False,
     discretize: Discretize = "auto",
+    bins: int = 5,
     max_rules: int | None = None,
     max_length: int | None = None,
     min_support: int | None = None,
@@ -52,8 +55,8 @@ def induce_rules(
     """Decision rules for each class's lower approximation, or its upper one if `possible`.
 
     `method` is one of METHODS; "reduct" describes the elementary sets of `attributes`, by default
-    those of the greedy reduct. With `discretize="auto"`, "lem2" finds intervals itself and the
-    others get MD's; see `find_cuts` for other methods, or give cuts. Rules are shortened to
+    those of the greedy reduct. With `discretize="auto"`, "lem2" and "modlem" find intervals and
+    the others get MD's; see `find_cuts` for other methods, or give cuts. Rules are shortened to
     `max_length`, dropped below `min_support` or `min_confidence`, and pruned to `max_rules`.
     The limits apply to the last three methods.
     """
@@ -81,11 +84,17 @@ def induce_rules(
         given = Discernibility(table, attributes=kept, beta=given.beta if beta is None else beta)
     how = (
         None
-        if method == "lem2" and isinstance(discretize, str) and discretize == "auto"
+        if method in COVERING and isinstance(discretize, str) and discretize == "auto"
         else discretize
     )
     matrix = discretized(
-        given, how, time_limit=time_limit, work_limit=work_limit, seed=seed, progress=False
+        given,
+        how,
+        bins=bins,
+        time_limit=time_limit,
+        work_limit=work_limit,
+        seed=seed,
+        progress=False,
     )
     if method == "reduct" and attributes is None:
         matrix = Discernibility(
@@ -98,7 +107,7 @@ def induce_rules(
     tasks = list(concepts(matrix, possible or method == "reduct"))
     found, interrupted = _for_each_class(inducer, tasks, effort, n_jobs)
 
-    condition = cache(partial(condition_of, matrix, by_equality=method != "lem2"))
+    condition = cache(partial(condition_of, matrix, by_equality=method not in COVERING))
     drafts = [
         (tuple(map(condition, side)), task.label)
         for task, own in zip(tasks, found, strict=True)
@@ -131,9 +140,9 @@ def _inducer(
     confidence: Fraction,
     seed: int,
 ) -> Inducer:
-    if method == "lem2":
+    if method in COVERING:
         index = index_of(matrix)
-        return lambda concept, _: lem2(concept, index)
+        return lambda concept, _: lem2(concept, index, by_entropy=method == "modlem")
     if method == "explore":
         length = EXPLORE_LENGTH if longest is None else longest
         return lambda concept, _: explore(concept, length, support, confidence)

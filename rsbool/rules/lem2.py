@@ -1,73 +1,37 @@
-"""LEM2 and, on numeric attributes, MLEM2.
-
-A growing rule is a box: a range of codes on each attribute. Every condition narrows the box, and
-an object leaves it once, so a rule costs O(attributes * objects) however many steps it takes.
-"""
-
-from typing import Any, NamedTuple
+"""Sequential covering: LEM2 (MLEM2 on numeric attributes) and Stefanowski's MODLEM."""
 
 import numpy as np
 
-from rsbool.arrays import Flags, Ints, counters, signed, unsigned
-from rsbool.discernibility.matrix import Discernibility
-from rsbool.discernibility.partition import sorted_by
-from rsbool.jit import helper, kernel
+from rsbool.arrays import counters
+from rsbool.cuts.entropy import x_log_x
+from rsbool.jit import kernel
+from rsbool.rules.box import (
+    COVERED,
+    GOAL,
+    HIGH,
+    LOW,
+    Growth,
+    Index,
+    count_out,
+    drop_redundant_conditions,
+    narrow,
+    open_box,
+)
+from rsbool.rules.choice import least_entropy, most_goals
 from rsbool.rules.task import Concept, Side
 
-OUTSIDE, GOAL, COVERED = 0, 1, 2  # an object's role; the last two make up the target
-LOW, HIGH = 0, 1
 
-
-class Index(NamedTuple):
-    """What all classes share."""
-
-    codes: Ints
-    rows: Ints
-    offset: Ints  # by attribute: where its codes start in `before` and in counts
-    known: Ints  # by attribute: how many values a numeric one has; -1 for a symbolic one
-    order: Ints  # by attribute: the objects by ascending code
-    before: Ints  # by code: how many objects have a lower one
-
-
-class Growth(NamedTuple):
-    role: Ints
-    goal_counts: Ints  # by code: goal objects
-    counts: Ints  # by code: goal objects in the box
-    inside: Flags  # by object
-    listed: Ints  # the objects in the box, and some that have left it
-    box: Ints  # by end and attribute
-    set_at: Ints  # by end and attribute: the step that last moved it, or 0
-    occupied: Ints  # by end and attribute: a bound on the known codes of the goal objects inside
-    failures: Ints  # by object: how many of the rule's conditions it fails
-    n: Any  # counters: listed, goals, outsiders
-
-
-def index_of(matrix: Discernibility) -> Index:
-    everyone = np.arange(len(matrix.table), dtype=np.int32)
-    sizes = [attribute.code_count + 1 for attribute in matrix.attributes]
-    before = [np.append(0, np.cumsum(np.bincount(codes))) for codes in matrix.codes]
-    return Index(
-        matrix.codes,
-        matrix.rows,
-        np.cumsum([0, *sizes]),
-        np.array([len(a.values) if a.numeric else -1 for a in matrix.attributes], np.int64),
-        np.array([sorted_by(codes, everyone) for codes in matrix.codes]).reshape(
-            matrix.codes.shape
-        ),
-        np.concatenate([np.zeros(0, np.int64), *before]),
-    )
-
-
-def lem2(concept: Concept, index: Index) -> list[Side]:
+def lem2(concept: Concept, index: Index, by_entropy: bool = False) -> list[Side]:
     attributes, objects = index.codes.shape
     goals = index.rows[concept.target] + index.offset[:-1]
     goal_counts = np.bincount(goals.ravel(), minlength=index.offset[-1]).astype(np.int32)
     box, set_at, occupied = np.zeros((3, 2, attributes), np.int32)
     listed, failures = np.zeros((2, objects), np.int32)
     growth = Growth(
-        concept.target.astype(np.uint8), goal_counts, goal_counts.copy(),
+        concept.target.astype(np.uint8), goal_counts, goal_counts.copy(), goal_counts.copy(),
         np.zeros(objects, np.bool_), listed, box, set_at, occupied, failures,
-        counters(listed=0, goals=0, outsiders=0),
+        x_log_x(objects),
+        counters(listed=0, goals=0, outsiders=0, by_entropy=by_entropy),
     )  # fmt: skip
     sides, covers, left = [], [], len(goals)
     while left:
@@ -88,17 +52,17 @@ def lem2(concept: Concept, index: Index) -> list[Side]:
 @kernel
 def _next_rule(index: Index, growth: Growth) -> tuple[int, int]:
     """Leave a rule in `box` and its objects in `listed`; the goals left, and how many it covers."""
-    n, goals = growth.n, _open_box(index, growth)
+    n, goals = growth.n, open_box(index, growth)
     step = 0
     while n.outsiders:
         step += 1
-        a, low, high = _best_condition(index, growth)
+        a, low, high = least_entropy(index, growth) if n.by_entropy else most_goals(index, growth)
         if low > growth.box[LOW, a]:
             growth.set_at[LOW, a] = step
         if high < growth.box[HIGH, a] and not (0 < low < high == index.known[a]):
             growth.set_at[HIGH, a] = step
-        _narrow(index, growth, a, max(low, growth.box[LOW, a]), min(high, growth.box[HIGH, a]))
-    _drop_redundant_conditions(index, growth)
+        narrow(index, growth, a, max(low, growth.box[LOW, a]), min(high, growth.box[HIGH, a]))
+    drop_redundant_conditions(index, growth)
     size = 0
     for x in range(len(growth.role)):
         if growth.failures[x] == 0:
@@ -107,161 +71,5 @@ def _next_rule(index: Index, growth: Growth) -> tuple[int, int]:
             if growth.role[x] == GOAL:
                 growth.role[x] = COVERED
                 goals -= 1
-                _count_out(index, growth.goal_counts, x)
+                count_out(index, growth.goal_counts, x)
     return goals, size
-
-
-@helper
-def _open_box(index: Index, growth: Growth) -> int:
-    n, role, goals, outsiders = growth.n, growth.role, 0, 0
-    for x in range(len(role)):
-        growth.inside[x], growth.listed[x] = role[x] != COVERED, x
-        goals += role[x] == GOAL
-        outsiders += role[x] == OUTSIDE
-    n.listed, n.goals, n.outsiders = len(role), goals, outsiders
-    for code in range(len(growth.counts)):
-        growth.counts[code] = growth.goal_counts[code]
-    for a in range(len(index.known)):
-        growth.box[LOW, a], growth.box[HIGH, a] = 0, index.offset[a + 1] - index.offset[a] - 1
-        growth.occupied[LOW, a], growth.occupied[HIGH, a] = 0, index.known[a] - 1
-        growth.set_at[LOW, a] = growth.set_at[HIGH, a] = 0
-    return goals
-
-
-@helper
-def _count_out(index: Index, counts: Ints, x: int) -> None:
-    row = index.rows[x]
-    for a in range(len(row)):
-        counts[unsigned(index.offset[a] + row[a])] -= 1
-
-
-Candidate = tuple[int, int, int, int]  # merit, attribute, low, high
-
-
-@helper
-def _better(index: Index, best: Candidate, covered: int, a: int, low: int, high: int) -> Candidate:
-    """Most goal objects, then the smallest block in the table, then the first."""
-    block = index.before[index.offset[a] + high] - index.before[index.offset[a] + low]
-    merit = (signed(covered) << 32) - block
-    return (merit, a, signed(low), signed(high)) if covered and merit > best[0] else best
-
-
-@helper
-def _best_condition(index: Index, growth: Growth) -> tuple[int, int, int]:
-    """Of those that narrow the box. On a numeric attribute only the tightest bound that loses no
-    goal can be best at each end or, if the box ends there already, the one that loses fewest."""
-    best = (0, 0, 0, 0)
-    for a in range(len(index.known)):
-        counts, known = growth.counts[index.offset[a] :], index.known[a]
-        low, high = growth.box[LOW, a], growth.box[HIGH, a]
-        if high - low == 1:
-            continue
-        if known < 0:
-            for code in range(low, high):
-                best = _better(index, best, counts[code], a, code, code + 1)
-            continue
-        present = growth.n.goals - counts[known]
-        if present:
-            first = _occupied(counts, growth.occupied[LOW, a], 1)
-            last = _occupied(counts, growth.occupied[HIGH, a], -1)
-            growth.occupied[LOW, a], growth.occupied[HIGH, a] = first, last
-            if last + 1 < high:
-                best = _better(index, best, present, a, 0, last + 1)
-            elif first < last:
-                below = _occupied(counts, last - 1, -1)
-                best = _better(index, best, present - counts[last], a, 0, below + 1)
-            if first > low:
-                best = _better(index, best, present, a, first, known)
-            elif first < last:
-                above = _occupied(counts, first + 1, 1)
-                best = _better(index, best, present - counts[first], a, above, known)
-        if high > known:
-            best = _better(index, best, counts[known], a, known, known + 1)
-    return best[1], best[2], best[3]
-
-
-@helper
-def _occupied(counts: Ints, code: int, step: int) -> int:
-    found = signed(code)
-    while counts[found] == 0:
-        found += step
-    return found
-
-
-@helper
-def _narrow(index: Index, growth: Growth, a: int, low: int, high: int) -> None:
-    """Visit the objects with the codes that go, or the box's own if those are fewer."""
-    before, codes, n = index.before[index.offset[a] :], index.codes[a], growth.n
-    start, stop = before[growth.box[LOW, a]], before[growth.box[HIGH, a]]
-    growth.box[LOW, a], growth.box[HIGH, a] = low, high
-    if (stop - start) - (before[high] - before[low]) < n.listed // 4:
-        for going in (index.order[a, start : before[low]], index.order[a, before[high] : stop]):
-            for x in going:
-                if growth.inside[x]:
-                    growth.inside[x] = False
-                    n.outsiders -= growth.role[x] == OUTSIDE
-                    if growth.role[x] == GOAL:
-                        n.goals -= 1
-                        _count_out(index, growth.counts, x)
-        return
-    kept = 0
-    for position in range(n.listed):
-        x = growth.listed[kept] = growth.listed[position]
-        stays = (
-            growth.inside[unsigned(x)] & (codes[unsigned(x)] >= low) & (codes[unsigned(x)] < high)
-        )
-        if not stays and growth.inside[unsigned(x)] & (growth.role[unsigned(x)] == GOAL):
-            n.goals -= 1
-            _count_out(index, growth.counts, x)
-        growth.inside[unsigned(x)] = stays
-        kept += stays
-    n.listed, n.outsiders = kept, kept - n.goals
-
-
-@helper
-def _range_of(index: Index, growth: Growth, end: int, a: int) -> tuple[int, int]:
-    """The codes for which the condition at one end of the box holds."""
-    low, high = signed(growth.box[LOW, a]), signed(growth.box[HIGH, a])
-    if index.known[a] < 0 or low == index.known[a]:
-        return low, high
-    return (low, index.known[a]) if end == LOW else (0, high)
-
-
-@helper
-def _count_failures(codes: Ints, low: int, high: int, failures: Ints, sign: int) -> None:
-    first, width = np.int32(low), unsigned(high - low)
-    for x in range(len(failures)):
-        failures[x] += np.int32(sign) * np.int32(unsigned(codes[x] - first) >= width)
-
-
-@helper
-def _drop_redundant_conditions(index: Index, growth: Growth) -> None:
-    """Oldest first, drop each condition that is not the only one that some outsider fails."""
-    failures, set_at, role = growth.failures, growth.set_at, growth.role
-    failures[:] = 0
-    for a in range(len(index.known)):
-        if index.known[a] < 0 or growth.box[LOW, a] == index.known[a]:  # a single condition
-            set_at[LOW, a], set_at[HIGH, a] = max(set_at[LOW, a], set_at[HIGH, a]), 0
-        for end in range(2):
-            if set_at[end, a]:
-                low, high = _range_of(index, growth, end, a)
-                _count_failures(index.codes[a], low, high, failures, 1)
-    done = 0
-    while True:
-        end, a, oldest = 0, -1, 1 << 62
-        for other in range(len(index.known)):
-            for side in range(2):
-                if done < set_at[side, other] < oldest:
-                    end, a, oldest = side, other, signed(set_at[side, other])
-        if a < 0:
-            return
-        done, (low, high), codes = oldest, _range_of(index, growth, end, a), index.codes[a]
-        first, width, needed = np.int32(low), unsigned(high - low), False
-        for x in range(len(failures)):
-            needed |= (
-                (failures[x] == 1) & (role[x] == OUTSIDE) & (unsigned(codes[x] - first) >= width)
-            )
-        if not needed:
-            _count_failures(codes, low, high, failures, -1)
-            set_at[end, a] = 0
-            growth.box[end, a] = 0 if end == LOW else index.known[a]
