@@ -28,6 +28,7 @@ from rsbool.discernibility.stream import Count, Stream
 from rsbool.errors import InputError, Interrupted, TooLargeError
 from rsbool.io.saved import load, save
 from rsbool.io.tables import example_names, load_example, read_table
+from rsbool.io.write import write_table
 from rsbool.reducts.approximate import approximate_reduct
 from rsbool.reducts.enumerate import (
     all_minimum_reducts,
@@ -123,4 +124,5 @@ __all__ = [
     "select_attributes",
     "significance",
     "undiscerned_pairs",
+    "write_table",
 ]

@@ -1,6 +1,9 @@
 """Small pieces of the text that messages and reports share."""
 
+import re
 from collections.abc import Iterable, Sequence
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -18,3 +21,8 @@ def aligned(rows: Sequence[Sequence[object]]) -> str:
     texts = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in texts)
+
+
+def printable(text: str) -> str:
+    """With escapes for the control characters that a terminal would act on."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)

@@ -21,6 +21,7 @@ def read(tmp_path, text, saved_as="utf-8", **options):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "   "),
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", " , "),
         CLEAN.replace("\n", "\n\n,,\n"),
@@ -49,8 +50,8 @@ def test_other_ways_to_save_the_same_table(tmp_path, text):
         (CLEAN + "1,red,no\n" * 300 + "\nbig,red,no\n", r"'big' \(line 307\)"),
         (CLEAN + "inf,red,no\n", r"infinite value \(line 6\)"),
         (CLEAN.replace("1.5", "$1.50"), "plain numbers"),
-        (CLEAN.replace(",", " "), "one column"),
-        (CLEAN.split("\n", 1)[1], "looks like data"),
+        (CLEAN.replace(",", ":"), "one column"),
+        ("5,7,9\n1,2,3\n4,5,6\n", "may be data or column names"),
         (CLEAN.replace("colour", ""), "column 2 has values but no name"),
         ('x,d\n"1,234",a\n999,b\n', "decimals or thousands"),
         ("gene,d\nAa,x\naa,y\naa,y\n", "one value or two"),
@@ -63,17 +64,23 @@ def test_doubtful_files_get_a_message(tmp_path, text, cause):
 
 def test_options_settle_the_doubt(tmp_path):
     assert len(read(tmp_path, CLEAN.split("\n", 1)[1], header=False)) == 4
-    assert read(tmp_path, CLEAN.replace(",", " "), sep=" ").names == ["size", "colour"]
+    assert read(tmp_path, CLEAN.replace(",", ":"), sep=":").names == ["size", "colour"]
     table = read(tmp_path, 'x,d\n"1,234",a\n999,b\n', decimal=",")
     assert table.attributes[0].values.tolist() == [1.234, 999]
     table = read(tmp_path, "gene,d\nAa,x\naa,y\naa,y\n", symbolic="GENE")
     assert table.attributes[0].values.tolist() == ["Aa", "aa"]
 
 
-def test_a_byte_order_mark_or_encoding(tmp_path):
-    with pytest.raises(rb.InputError, match="encoding"):
-        read(tmp_path, CLEAN.replace("red", "rosé"), "cp1252")
-    assert len(read(tmp_path, CLEAN, "utf-16", encoding="utf-16")) == 4
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-16", "utf-32", "cp1252"])
+def test_encodings(tmp_path, saved_as):
+    assert "rosé" in read(tmp_path, CLEAN.replace("red", "rosé"), saved_as).attributes[1].values
+    table = read(tmp_path, CLEAN.replace("red", "żółty"), "cp1250", encoding="cp1250")
+    assert "żółty" in table.attributes[1].values
+
+
+def test_a_file_with_no_header(tmp_path):
+    table = read(tmp_path, CLEAN.split("\n", 1)[1])
+    assert (len(table), table.names) == (4, ["a1", "a2"])
 
 
 def test_codes_stay_as_written(tmp_path):

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TextIO
 
+from rsbool.wording import printable
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -13,6 +15,7 @@ class Shown:
     text: str
     facts: dict[str, Any]
     notes: Sequence[str]
+    rows: Sequence[Sequence[Any]] = ()  # if it is a table
 
     def report(self) -> str:
         return self.text
@@ -49,12 +52,15 @@ class ListWriter:
             self._separator = ",\n  "
         elif isinstance(item, dict):
             print(
-                "; ".join(f"{name} {braced(own)}" for name, own in item.items()) or "{}",
+                printable("; ".join(f"{name} {braced(own)}" for name, own in item.items()) or "{}"),
                 file=self._file,
             )
         else:
-            self._file.write(f"{{{', '.join(item)}}}\n")
+            self._file.write(printable(f"{{{', '.join(item)}}}\n"))
 
     def finish(self, document: str, summary: str) -> None:
         """`document` is a JSON object with the other members."""
-        print(f"\n ],{document.removeprefix('{')}" if self._as_json else summary, file=self._file)
+        print(
+            f"\n ],{document.removeprefix('{')}" if self._as_json else printable(summary),
+            file=self._file,
+        )

@@ -56,7 +56,7 @@ def show_predictions(run: Run, rules_path: str, path: str) -> None:
     ]
     accuracy = _accuracy(facts["predictions"], frame.get(rules.decision))
     summary = "" if accuracy is None else f"\n\nAccuracy on this table: {accuracy:.4f}"
-    run.show(Shown(aligned(lines) + summary, {**facts, "accuracy": accuracy}, ()))
+    run.show(Shown(aligned(lines) + summary, {**facts, "accuracy": accuracy}, (), lines))
 
 
 def _accuracy(predictions: list[Any], truth: Any) -> float | None:

@@ -10,6 +10,7 @@ import click
 import rsbool as rb
 from rsbool.cli import options
 from rsbool.errors import InputError
+from rsbool.wording import printable
 
 if TYPE_CHECKING:
     from rsbool.cli.run import Run
@@ -22,7 +23,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(printable(f"Error: {error}"), err=True)
             ctx.exit(BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
@@ -47,7 +48,8 @@ def _start(
 def main() -> None:
     """Rough-set analysis by Boolean reasoning: provably minimum reducts and optimal cuts.
 
-    TABLE is a CSV file, or example:NAME for one that comes with rsbool, as in
+    TABLE is a file (CSV, xlsx, ARFF, ISF and others), - for standard input, or
+    example:NAME for one that comes with rsbool, as in
 
         rsbool compare example:wine
     """
@@ -252,3 +254,18 @@ def export(table: str, **given: Any) -> None:
     run.note([*run.matrix.notes, written])
     if given["as_json"]:
         click.echo(run.json({"problem": problem, **size._asdict(), "map": variable_map(formula)}))
+
+
+@main.command()
+@options.table_argument
+@click.argument("output")
+@click.option(
+    "--to", metavar="FORMAT", help="csv, xlsx, isf, lers, arff or rses.  [default: by extension]"
+)
+@options.list_option("--drop", help="What may be lost: kinds, labels, ignored, preferences.")
+@options.reading
+def convert(table: str, **given: Any) -> None:
+    """Write a table in another format. What that cannot hold is refused, not dropped."""
+    run = _start((table,), given)
+    run.note(run.matrix.table.notes)
+    rb.write_table(run.matrix.table, given["output"], given["to"], drop=given["drop"])

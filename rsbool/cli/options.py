@@ -63,7 +63,9 @@ layout = _together(
     click.option("--sep", metavar="CHAR", help="The separator, if not , ; | or tab."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--header/--no-header", default=None, help="Whether columns have names."),
-    click.option("--encoding", metavar="NAME", default="utf-8-sig", help="[default: UTF-8]"),
+    click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or cp1252."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several."),
+    click.option("--from", "read_as", metavar="FORMAT", help="[default: as its content shows]"),
 )
 
 reading = _together(
@@ -122,7 +124,12 @@ searching = _together(
 )
 
 printing = _together(
-    click.option("-o", "--output", metavar="FILE", help="Also save the result; .json as JSON."),
+    click.option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="Also save it: .json, .txt, .csv, .tex, .cut or .rul.",
+    ),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
 

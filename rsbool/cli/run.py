@@ -15,11 +15,14 @@ from rsbool.discernibility.matrix import Discernibility
 from rsbool.discernibility.stream import Stream
 from rsbool.errors import InputError, Interrupted
 from rsbool.io import results
-from rsbool.io.files import replacing
-from rsbool.io.saved import load_cuts
+from rsbool.io.exports import latex_table
+from rsbool.io.files import refuse_to_replace, replacing, write_bytes
+from rsbool.io.formats.delimited import csv_text
+from rsbool.io.saved import EXPORTS, Savable, load_cuts, save
 from rsbool.io.tables import load_example, read_table
 from rsbool.table.decision_table import LAST
 from rsbool.table.imputation import imputed
+from rsbool.wording import printable
 
 EXAMPLE = "example:"
 _READING = ("id", "ignore", "symbolic", "numeric", "na_values")
@@ -50,7 +53,11 @@ class Run:
     @property
     def layout(self) -> dict[str, Any]:
         sep = "\t" if self.options["sep"] == "\\t" else self.options["sep"]
-        return {"sep": sep, **self.pick("decimal", "header", "encoding")}
+        return {
+            "sep": sep,
+            "format": self.options["read_as"],
+            **self.pick("decimal", "header", "encoding", "sheet"),
+        }
 
     def discretization(self, default: str | None = None) -> Discretize:
         how = self.options["discretize"] or default
@@ -92,8 +99,11 @@ class Run:
             table = load_example(path.removeprefix(EXAMPLE), **reading)
         else:
             table = read_table(path, **reading)
+        table = imputed(table, options["impute"])
+        if "preserve" not in options:
+            return Discernibility(table)
         return Discernibility(
-            imputed(table, options["impute"]),
+            table,
             options["preserve"],
             attributes=options["attributes"] or None,
             beta=options["beta"],
@@ -112,8 +122,23 @@ class Run:
         self.note(answer.notes)
         document = self.json({**answer.to_dict(), "notes": answer.notes})
         as_json = self.options["as_json"]
-        click.echo(document if as_json else answer.report())
-        if self.output:
+        click.echo(document if as_json else printable(answer.report()))
+        if self.output and self.output.suffix.lower() in EXPORTS and isinstance(answer, Savable):
+            save(answer, self.output, self.matrix.table)
+        elif (
+            self.output
+            and self.output.suffix.lower() in (".csv", ".tex")
+            and (rows := getattr(answer, "rows", None))
+        ):
+            write_bytes(
+                self.output,
+                (csv_text if self.output.suffix.lower() == ".csv" else latex_table)(rows).encode(),
+            )
+        elif self.output and self.output.suffix.lower() in EXPORTS:
+            raise InputError(
+                f"this result cannot be saved as {self.output.suffix}; use .json or .txt"
+            )
+        elif self.output:
             as_json |= self.output.suffix.lower() == ".json"
             with replacing(self.output) as file:
                 print(
@@ -124,6 +149,8 @@ class Run:
         self, key: str, stream: Stream[Any], plain: Callable[[Any], Any], **facts: Any
     ) -> None:
         """Print answers as they come, so that memory does not grow with their number."""
+        if self.output and self.output.suffix.lower() in EXPORTS:
+            raise InputError(f"a list cannot be saved as {self.output.suffix}; use .json or .txt")
         self.note(stream.notes)
         with ExitStack() as files:
             as_json = self.options["as_json"]
@@ -147,7 +174,7 @@ class Run:
 
     def note(self, notes: Iterable[str]) -> None:
         for note in notes:
-            click.echo(f"Note: {note}", err=True)
+            click.echo(printable(f"Note: {note}"), err=True)
 
     def json(self, answer: dict[str, Any]) -> str:
         display = ("output", "as_json", "progress")
@@ -165,5 +192,4 @@ def _check_output(output: Path, inputs: list[str]) -> None:
     """Before the work, so that none is lost."""
     if not output.absolute().parent.is_dir():
         raise InputError(f"cannot write {output}: there is no folder {output.parent}")
-    if output.exists() and any(Path(path).is_file() and output.samefile(path) for path in inputs):
-        raise InputError(f"{output} is the input table; choose another file for the output")
+    refuse_to_replace(output, inputs)

@@ -1,31 +1,66 @@
-"""Cuts, reducts and rules as versioned JSON."""
+"""Saving cuts, reducts and rules, and loading them from versioned JSON."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.result import CutResult
 from rsbool.errors import InputError
-from rsbool.io.files import FilePath, read_bytes, replacing
+from rsbool.io.exports import latex_table, rses_cuts, rses_rules
+from rsbool.io.files import FilePath, read_bytes, refuse_to_replace, write_bytes
+from rsbool.io.formats.delimited import csv_text
 from rsbool.io.results import FORMAT_VERSION, as_json
 from rsbool.reducts.result import ReductResult
 from rsbool.rules.rule_set import RuleSet
+from rsbool.table.decision_table import DecisionTable
 
 Savable = CutSet | CutResult | ReductResult | RuleSet
+EXPORTS = (".csv", ".tex", ".cut", ".rul")
 
 
-def save(answer: Savable, path: FilePath) -> None:
-    """Write a file that `load` reads back to an equal object."""
-    if isinstance(answer, CutSet):
-        kind, facts = "cuts", answer.to_saved()
-    elif isinstance(answer, CutResult | ReductResult | RuleSet):
-        kinds = {CutResult: "cuts", ReductResult: "reducts", RuleSet: "rules"}
-        kind, facts = kinds[type(answer)], answer.to_dict()
-    else:
+def save(answer: Savable, path: FilePath, table: DecisionTable | None = None) -> None:
+    """Write cuts, a reduct or rules in the format of the extension: .txt, .csv, .tex, RSES's .cut
+    and .rul, or else JSON, which `load` reads back to an equal object.
+
+    RSES's cut files list all attributes of the `table`.
+    """
+    if not isinstance(answer, Savable):
         raise InputError(f"cannot save a {type(answer).__name__}; only cuts, reducts and rules")
-    with replacing(path) as file:
-        print(as_json(kind, facts), file=file)
+    refuse_to_replace(path, table.sources if table else ())
+    suffix = Path(path).suffix.lower()
+    cuts = answer.cuts if isinstance(answer, CutResult) else answer
+    if suffix == ".txt":
+        text = f"{answer if isinstance(answer, CutSet) else answer.report()}\n"
+    elif suffix == ".csv":
+        text = csv_text(_rows(cuts, exact=True))
+    elif suffix == ".tex":
+        text = latex_table(_rows(cuts, exact=False))
+    elif suffix == ".cut" and isinstance(cuts, CutSet):
+        text = "\n".join([*rses_cuts(cuts, table), ""])
+    elif suffix == ".rul" and isinstance(answer, RuleSet):
+        text = "\n".join([*rses_rules(answer), ""])
+    elif suffix in EXPORTS:
+        raise InputError(f"{suffix} files hold {'cuts' if suffix == '.cut' else 'rules'} only")
+    elif isinstance(answer, CutSet):
+        text = as_json("cuts", answer.to_saved())
+    else:
+        kinds = {CutResult: "cuts", ReductResult: "reducts", RuleSet: "rules"}
+        text = as_json(kinds[type(answer)], answer.to_dict())
+    write_bytes(path, text.encode())
+
+
+def _rows(answer: CutSet | ReductResult | RuleSet, exact: bool) -> list[Sequence[Any]]:
+    if isinstance(answer, RuleSet):
+        frame = answer.to_frame()
+        return [list(frame.columns), *frame.itertuples(index=False)]
+    if isinstance(answer, ReductResult):
+        return [["attribute"], *([name] for name in answer.attributes)]
+    if exact:
+        return [["attribute", "cut"], *answer]
+    cuts = answer.to_dict().items()
+    return [["attribute", "cuts"], *([name, ", ".join(map(repr, own))] for name, own in cuts)]
 
 
 def _cuts(saved: dict[str, Any]) -> CutSet | CutResult:
@@ -64,7 +99,7 @@ def load(path: FilePath) -> Any:
         if "reducts" in saved:
             return list(map(tuple, saved["reducts"]))
         return _READERS[saved["format"]](saved)
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(f"{path} is damaged, or holds only a summary ({error!r})") from None
 
 

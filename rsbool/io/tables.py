@@ -1,4 +1,4 @@
-"""Reading a decision table from a file, or from those that come with the package."""
+"""Reading decision tables from files, and from those that come with the package."""
 
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -9,11 +9,15 @@ from typing import Any
 import pandas as pd
 
 from rsbool.errors import InputError
-from rsbool.io.delimited import Delimited
-from rsbool.io.files import FilePath, read_bytes
+from rsbool.io.files import STANDARD_INPUT, FilePath, read_bytes
+from rsbool.io.formats.delimited import UNNAMED
+from rsbool.io.recognise import sheet_of
+from rsbool.io.sheet import Sheet
 from rsbool.io.spelling import unify_spellings
+from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import LAST, DecisionTable
-from rsbool.table.names import column_names, positions
+from rsbool.table.names import Names, positions
+from rsbool.wording import listed
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout has it alongside.
@@ -24,34 +28,92 @@ def read_table(
     path: FilePath,
     decision: Hashable | None = LAST,
     *,
+    format: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
-    encoding: str = "utf-8-sig",
     **options: Any,
 ) -> DecisionTable:
-    """Read a CSV file whose last column, unless `decision` names another, is the decision.
+    """Read a table in any supported format, recognised by its content; "-" is standard input.
 
-    The separator, decimal commas and a title above the header are recognised; where the file
-    leaves doubt, the error names the option that settles it. Other options (`id`, `ignore`,
-    `symbolic`, `numeric`, `na_values`) are those of `DecisionTable.from_frame`.
+    The decision is the file's own, else the last column. Where a file leaves doubt, the error
+    names the option that settles it. Other options (`id`, `ignore`, `symbolic`, `numeric`,
+    `na_values`) are those of `DecisionTable.from_frame`, and override what the file declares.
     """
-    source = Delimited(read_bytes(path), encoding, sep, decimal, header)
-    options.setdefault("name", Path(path).stem)
+    data = read_bytes(path)
+    stem = "table" if path == STANDARD_INPUT else Path(Path(path).name.removesuffix(".gz")).stem
     with _naming(path):
-        frame = source.read()
-        names = column_names(frame.columns)
-        labels = [] if options.get("id") is None else [options["id"]]
-        verbatim = [labels, options.get("symbolic", ()), options.get("ignore", ())]
-        notes = unify_spellings(frame, {c for given in verbatim for c in positions(names, given)})
-        table = DecisionTable.from_frame(frame, decision, place=source.place, **options)
-    return replace(table, notes=(*source.notes, *notes, *table.notes))
+        found = sheet_of(
+            data, path, format, encoding, sheet, sep=sep, decimal=decimal, header=header
+        )
+        del data
+        table = table_of(found, decision, **{"name": stem} | options)
+    return replace(table, sources=(str(Path(path).absolute()),))
+
+
+def table_of(
+    sheet: Sheet,
+    decision: Hashable | None = LAST,
+    *,
+    id: Hashable | None = None,
+    ignore: Names = (),
+    symbolic: Names = (),
+    numeric: Names = (),
+    **options: Any,
+) -> DecisionTable:
+    frame, names = sheet.frame, [column.name for column in sheet.columns]
+
+    def named(given: Names) -> list[str]:
+        return [names[position] for position in positions(names, given)]
+
+    ignore, symbolic, numeric = named(ignore), named(symbolic), named(numeric)
+    decision = sheet.decision if decision == LAST else decision
+    roles = named(role for role in (id, decision) if role not in (None, LAST))
+    settled = {*ignore, *symbolic, *numeric, *roles}
+    notes = list(sheet.notes)
+    if sheet.typed_by_hand:
+        verbatim = [*ignore, *symbolic, *named([] if id is None else [id])]
+        notes += unify_spellings(frame, set(positions(names, verbatim)))
+    aside = [
+        column.name for column in sheet.columns if column.ignored and column.name not in settled
+    ]
+    if id is None and names[0] in aside and frame[names[0]].is_unique:
+        id = aside.pop(0)
+    if aside:
+        notes.append(f"Ignored, as the file says: {listed(aside)}.")
+    declared = [column for column in sheet.columns if column.name not in settled]
+    symbolic += [column.name for column in declared if column.kind == "symbolic"]
+    numeric += [column.name for column in declared if column.kind == "numeric"]
+    table = DecisionTable.from_frame(
+        frame, decision, id=id, ignore=ignore + aside, symbolic=symbolic, numeric=numeric,
+        place=sheet.place, **options,
+    )  # fmt: skip
+    columns = {column.name: column for column in sheet.columns}
+
+    def with_preference(attribute: Attribute) -> Attribute:
+        column = columns[attribute.name]
+        if not column.preference:
+            return attribute
+        order = () if attribute.numeric else tuple(column.values or ())
+        return replace(attribute, preference=column.preference, order=order)
+
+    return replace(
+        table,
+        attributes=tuple(map(with_preference, table.attributes)),
+        decision=table.decision and with_preference(table.decision),
+        index=table.index.rename(None) if table.index.name == UNNAMED else table.index,
+        notes=(*notes, *table.notes),
+        ignored={name: frame[name].to_numpy() for name in aside} | dict(table.ignored),
+    )
 
 
 def read_frame(path: FilePath, **layout: Any) -> pd.DataFrame:
     """The cells of a file of objects to classify, which need have no decision."""
+    data = read_bytes(path)
     with _naming(path):
-        return Delimited(read_bytes(path), **layout).read()
+        return sheet_of(data, path, several=False, **layout).frame
 
 
 @contextmanager
@@ -59,7 +121,7 @@ def _naming(path: FilePath) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(str(error) if str(path) in str(error) else f"{path}: {error}") from None
+        raise type(error)(f"{path}: {error}") from None
 
 
 def example_names() -> list[str]:

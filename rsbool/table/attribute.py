@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rsbool.arrays import Ints
 
 Kind = Literal["numeric", "symbolic"]
+Preference = Literal["gain", "cost"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,8 @@ class Attribute:
     values: NDArray[Any]
     missing: int = 0  # how many objects have no value
     declared: bool = False  # whether the kind was given rather than assumed
+    preference: Preference | None = None  # whether later values are better or worse
+    order: tuple[str, ...] = ()  # of a symbolic attribute with a preference
 
     @property
     def numeric(self) -> bool:

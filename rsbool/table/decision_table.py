@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from rsbool.arrays import Flags, Ints
 from rsbool.errors import InputError
 from rsbool.table import assumptions
 from rsbool.table.attribute import Attribute, Kind
 from rsbool.table.encode import Encoder
+from rsbool.table.equality import differences
 from rsbool.table.names import Names, column_names, positions
 from rsbool.wording import counted, listed
 
@@ -33,6 +34,8 @@ class DecisionTable:
     index: pd.Index[Any]  # row labels
     name: str = "table"
     notes: tuple[str, ...] = field(default=())  # what was assumed in reading it
+    ignored: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # kept only to be written
+    sources: tuple[str, ...] = ()  # the files that it came from, which no write may replace
 
     @classmethod
     def from_frame(
@@ -100,6 +103,10 @@ class DecisionTable:
         frame[decision] = labels.ravel()
         return cls.from_frame(frame, decision, **options)
 
+    def __eq__(self, other: object) -> bool:
+        """Whether they hold the same; their names and notes may differ."""
+        return isinstance(other, DecisionTable) and not any(differences(self, other))
+
     def __len__(self) -> int:
         return len(self.index)
 
@@ -127,8 +134,15 @@ class DecisionTable:
         if decision:
             decision, classes = decision.narrowed_to(classes)
         index = self.index[np.asarray(rows, np.int64)]
-        return DecisionTable(
-            attributes, np.array(codes), decision, classes, index, self.name, self.notes
+        ignored = {name: cells[rows] for name, cells in self.ignored.items()}
+        return replace(
+            self,
+            attributes=attributes,
+            codes=np.array(codes),
+            decision=decision,
+            classes=classes,
+            index=index,
+            ignored=ignored,
         )
 
     def rows_marked(self, objects: Iterable[Hashable]) -> Flags:
@@ -184,7 +198,8 @@ class _Builder:
         self.names = column_names(frame.columns)
         self.kinds: dict[int, Kind] = {}
         self.index = frame.index
-        self.labelled = False
+        self.labelled = frame.index.name is not None
+        self.ignored: dict[str, NDArray[Any]] = {}
         self.notes: list[str] = []
 
     def declare(self, symbolic: Names, numeric: Names) -> None:
@@ -212,7 +227,14 @@ class _Builder:
         attributes, codes = self._conditions(columns)
         self.notes += assumptions.notes_on_kinds(attributes, len(self.frame))
         return DecisionTable(
-            tuple(attributes), codes, target, classes, self.index, name, tuple(self.notes)
+            tuple(attributes),
+            codes,
+            target,
+            classes,
+            self.index,
+            name,
+            tuple(self.notes),
+            self.ignored,
         )
 
     def _encode(self, column: int, kind: Kind | None) -> tuple[Attribute, Any]:
@@ -250,6 +272,8 @@ class _Builder:
             if column in self.kinds or not sign:
                 attributes.append(attribute)
                 continue
+            if self.labelled:
+                self.ignored[attribute.name] = self.frame.iloc[:, column].to_numpy()
             role = "is left out" if self.labelled else "is the row label"
             self.notes.append(
                 f"Column {attribute.name!r} {role}, not an attribute: {sign}. "

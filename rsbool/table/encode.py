@@ -54,12 +54,12 @@ class Encoder:
         if kind is None and isinstance(column.dtype, pd.CategoricalDtype):
             kind = "symbolic"
         try:
-            codes, distinct = pd.factorize(column)
+            codes, distinct = _factorized(column)
         except TypeError:
             raise InputError(f"column {name!r} holds lists or other containers") from None
         if distinct.dtype.kind in "iuf":
             values = distinct.to_numpy()
-            known = ~np.isin(values, self._na_numbers)
+            known = ~np.isin(values, self._na_numbers) & (values == values)
         else:
             values, known = self._read_cells(name, distinct.tolist(), codes, kind)
         numbers = values.dtype.kind in "iuf" or all(
@@ -143,6 +143,15 @@ class Encoder:
                 f"column {name!r} holds an infinite value ({self.place(row)}); "
                 "replace it, or list it in na_values to treat it as missing"
             )
+
+
+def _factorized(column: "pd.Series[Any]") -> tuple[Ints, Any]:
+    """Numbers that seldom repeat are left as they are: sorting them is quicker than hashing."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf" and len(column) > 10_000:
+        sample = column.to_numpy()[:: len(column) // 2000]
+        if len(np.unique(sample)) > 0.99 * len(sample):
+            return np.arange(len(column)), column
+    return pd.factorize(column)
 
 
 def _objects(cells: list[Any]) -> NDArray[Any]:

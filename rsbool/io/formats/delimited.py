@@ -4,97 +4,129 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, TextIO
 
+import numpy as np
 import pandas as pd
 
 from rsbool.errors import InputError
+from rsbool.io.formats.text import label_column, written_columns
+from rsbool.io.sheet import Column, Sheet, check_cells
+from rsbool.table.decision_table import DecisionTable
 from rsbool.table.encode import MISSING, as_number
+from rsbool.table.names import column_names
 
 SEPARATORS = "\t;|,"  # of those that fit equally well, a comma is likeliest to be part of a cell
 SAMPLE_ROWS = 200
+UNNAMED = "(row labels)"
 
 _COMMA_NUMBER = re.compile(r"[+-]?\d*,\d+(e[+-]?\d+)?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+_FORMULA = re.compile(r"'*[=+@-].", re.DOTALL)
+_GUARDED = re.compile(r"'+[=+@-].", re.DOTALL)
 
 Record = tuple[int, list[str]]  # the line on which a row ends, and its cells
 
 
 @dataclass
 class Delimited:
-    """`header` and `sep` are found out when None, and `decimal` too."""
+    """`header`, `sep` and `decimal` are found out when None. `data` is UTF-8."""
 
     data: bytes
-    encoding: str = "utf-8-sig"
     sep: str | None = None
     decimal: str | None = None
     header: bool | None = None
+    several: bool = True  # whether a single column means that the separator was not found
     notes: list[str] = field(default_factory=list)
 
-    def read(self) -> pd.DataFrame:
+    def read(self) -> Sheet:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ','; got {self.decimal!r}")
-        if self.sep is not None and len(self.sep) != 1:
-            raise InputError(f"sep must be one character; got {self.sep!r}")
+        if self.sep is not None and (
+            len(self.sep) != 1 or not self.sep.isascii() or self.sep in '"\r\n'
+        ):
+            raise InputError(f"sep must be one plain character; got {self.sep!r}")
         try:
-            return self._read()
-        except UnicodeError:
-            raise InputError(
-                f"the file is not {self.encoding.removesuffix('-sig')} text; save it as CSV in "
-                "UTF-8, or give its encoding (such as cp1252 or utf-16)"
-            ) from None
+            frame = self._read()
         except (csv.Error, pd.errors.ParserError) as error:
             raise InputError(
                 f"the file is not valid CSV; is a quote left open? ({error})"
             ) from None
+        columns = [Column(name, ignored=name == UNNAMED) for name in column_names(frame.columns)]
+        frame.columns = pd.Index([column.name for column in columns])
+        return Sheet(columns, frame, self.place, notes=self.notes, typed_by_hand=True)
 
     def place(self, row: int) -> str:
         """The line of a row of the frame, found only when a message needs it."""
         return f"line {next(islice(self._body(), row, None))[0]}"
 
     def _read(self) -> pd.DataFrame:
-        self._sep = self.sep or max(SEPARATORS, key=self._fit)
+        fits = {} if self.sep else {sep: self._fit(sep) for sep in SEPARATORS}
+        self._sep = self.sep or max(fits, key=fits.__getitem__)
+        if fits and self._fit(" ") > 2 * fits[self._sep]:
+            self._sep = " "
         sample = self._sample(self._sep)
         if not sample:
             raise InputError("the file is empty")
-        self._width = _usual(len(cells) for _, cells in sample)
-        if self._width == 1 and self.sep is None:
+        if _usual(len(cells) for _, cells in sample) == 1 and self.sep is None and self.several:
             raise InputError(
-                "the file has one column only; if its separator is not a comma, semicolon, tab or "
-                "bar, give it as sep"
+                "the file has one column only; if its separator is not a comma, semicolon, tab, "
+                "bar or space, give it as sep"
             )
         title = _title_rows(sample)
+        (line, names), rows = sample[title], sample[title + 1 :]
         if title:
-            self.notes.append(
-                f"Line {sample[title][0]} starts the table; what is above it is skipped."
-            )
-        first, rows = sample[title], sample[title + (self.header is not False) :]
-        self._width = len(first[1])
-        self._skip = (
-            0 if self.header is False and not title else sample[title - (self.header is False)][0]
-        )
+            self.notes.append(f"Line {line} starts the table; what is above it is skipped.")
+        self._width, self._skip = len(names), line
+        self._refuse_ragged(iter(rows))
+        check_cells(self.data.count(b"\n"), self._width)
+        if not (self._has_header(line, names, rows) if self.header is None else self.header):
+            self._skip, rows = sample[title - 1][0] if title else 0, sample[title:]
+            filled = [any(column) for column in zip(*(cells for _, cells in rows), strict=True)]
+            names = [f"a{c + 1}" if c or filled[c] else "" for c in range(self._width)]
+            names[-1] = names[-1] if filled[-1] else ""
         if not rows:
             raise InputError("the table is empty: it has a header but no rows")
-        self._refuse_ragged(iter(rows))
-        columns = list(zip(*(cells for _, cells in rows), strict=True))
-        if self.header is None and _looks_like_data(first[1], columns):
-            raise InputError(
-                f"line {first[0]} looks like data, not like column names; say whether the file "
-                "has a header (header=True or False; --header or --no-header)"
-            )
+        columns = zip(*(cells for _, cells in rows), strict=True)
         frame = self._cells({c for c, column in enumerate(columns) if not _all_numbers(column)})
-        self._convert_decimal_commas(frame)
-        names = [f"a{c + 1}" for c in range(self._width)] if self.header is False else first[1]
-        return _named(frame, names)
+        self._convert_cells(frame)
+        return _named(frame, list(map(_unguarded, names)))
+
+    def _has_header(self, line: int, names: list[str], rows: list[Record]) -> bool:
+        """Not if the row's cells are numbers or recur in their columns. One column may hold a name
+        for each object, and numbered columns (0, 1, ...) are names."""
+        numbers = [as_number(name.replace(",", ".")) for name in names]
+        numbered = [number for number in numbers if number is not None]
+        first = numbered[0] if len(numbered) > 1 else None
+        recurs = [any(cells[c] == name for _, cells in rows) for c, name in enumerate(names)]
+        unlike_data = sum(
+            not (number is not None or name in MISSING or again)
+            for name, number, again in zip(names, numbers, recurs, strict=True)
+        )
+        if first in (0, 1) and numbered == [first + step for step in range(len(numbered))]:
+            if unlike_data or len(numbered) > 3:
+                return True
+        elif recurs[-1] and unlike_data <= (len(names) > 3):
+            self.notes.append(f"Line {line} is data, so the columns are named a1, a2, ...")
+            return False
+        if unlike_data == 0 or (
+            unlike_data == 1
+            and len(numbered) > 2
+            and numbers[-1] is None
+            and not all(map(_is_whole, numbered))
+        ):
+            raise InputError(
+                f"line {line} may be data or column names; say whether the file has a header "
+                "(header=True or False; --header or --no-header)"
+            )
+        return True
 
     def _text(self, skip: int = 0) -> TextIO:
-        try:
-            text = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
-        except LookupError:
-            raise InputError(f"unknown encoding {self.encoding!r}") from None
+        text = io.TextIOWrapper(io.BytesIO(self.data), "utf-8")
         for _ in range(skip):
             text.readline()
         return text
@@ -103,8 +135,6 @@ class Delimited:
         """The rows that are not empty."""
         reader = csv.reader(self._text(skip), delimiter=sep, skipinitialspace=True)
         for cells in reader:
-            if "\0" in "".join(cells):
-                raise UnicodeError
             if any(stripped := [cell.strip() for cell in cells]):
                 yield skip + reader.line_num, stripped
 
@@ -147,7 +177,9 @@ class Delimited:
             self._refuse_ragged(self._body())
             raise
         floats = frame.select_dtypes("float")
-        rounded = floats.columns[(floats.abs() >= 2**53).any()]
+        rounded = floats.columns[
+            np.fmax.reduce(np.abs(floats.to_numpy()), axis=0, initial=0) >= 2**53
+        ]
         if len(rounded):  # integers that large lose digits as floats
             return self._cells(as_text.union(map(int, rounded)))
         if frame[self._width - 1].isna().any():  # pandas pads a short row in silence
@@ -155,14 +187,19 @@ class Delimited:
             return frame.dropna(how="all").reset_index(drop=True)
         return frame
 
-    def _convert_decimal_commas(self, frame: pd.DataFrame) -> None:
-        if self.decimal == ".":
-            return
+    def _convert_cells(self, frame: pd.DataFrame) -> None:
+        """Turn decimal commas into points, and take off the guards that `guarded` puts on."""
         found: dict[Any, list[str]] = {}
         for column in frame.select_dtypes(exclude="number"):
             cells = [str(cell) for cell in frame[column].dropna().unique()]
+            if any(map(_GUARDED.match, cells)):
+                frame[column] = frame[column].map(lambda cell: _unguarded(str(cell)), "ignore")
             commas = [cell for cell in cells if _COMMA_NUMBER.fullmatch(cell.strip())]
-            if commas and 2 * sum(any(map(str.isalpha, cell)) for cell in cells) < len(cells):
+            if (
+                commas
+                and self.decimal != "."
+                and 2 * sum(any(map(str.isalpha, cell)) for cell in cells) < len(cells)
+            ):
                 found[column] = commas
         examples = [cell.strip() for commas in found.values() for cell in commas]
         if examples and self.decimal is None and all(map(_MAYBE_THOUSANDS.fullmatch, examples)):
@@ -193,21 +230,8 @@ def _all_numbers(cells: tuple[str, ...]) -> bool:
     )
 
 
-def _looks_like_data(names: list[str], columns: list[tuple[str, ...]]) -> bool:
-    """Each cell is a number or recurs in its column. Numbered columns (0, 1, ...) are names."""
-    numbers = [as_number(name.replace(",", ".")) for name in names]
-    numbered = [number for number in numbers if number is not None]
-    if len(numbered) > 1 and numbered in (
-        list(range(len(numbered))),
-        list(range(1, len(numbered) + 1)),
-    ):
-        return False
-    like_data = [
-        number is not None or name in MISSING or name in column
-        for name, number, column in zip(names, numbers, columns, strict=True)
-    ]
-    # One column may hold a name for each object, but the last holds decisions, which recur.
-    return all(like_data) or (len(names) > 3 and like_data[-1] and sum(like_data) == len(names) - 1)
+def _is_whole(number: float) -> bool:
+    return isinstance(number, int)
 
 
 def _named(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
@@ -217,5 +241,27 @@ def _named(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
         if not names[c]:
             raise InputError(f"column {c + 1} has values but no name in the header")
     frame = frame[kept] if len(kept) < len(names) else frame
-    frame.columns = pd.Index([names[c] or "Unnamed" for c in kept])
+    frame.columns = pd.Index([names[c] or UNNAMED for c in kept])
     return frame
+
+
+def guarded(text: str) -> str:
+    """With an apostrophe before what a spreadsheet program would run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and as_number(text) is None else text
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if _GUARDED.match(text) else text
+
+
+def csv_text(rows: Iterable[Iterable[Any]]) -> str:
+    text = io.StringIO()
+    cells = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(cells)
+    return text.getvalue()
+
+
+def write(table: DecisionTable) -> Iterator[str]:
+    columns = label_column(table) + [(own.name, cells) for own, cells in written_columns(table)]
+    filled = ([name, *("?" if cell is None else cell for cell in cells)] for name, cells in columns)
+    yield csv_text(zip(*filled, strict=True)).removesuffix("\n")

@@ -1,0 +1,86 @@
+"""Cuts, reducts and rules for other programs: rows for CSV and LaTeX, and the RSES formats."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rsbool.cuts.cut_set import CutSet
+from rsbool.errors import InputError
+from rsbool.io.formats.rses import declaration
+from rsbool.io.formats.text import plain_number, quoted
+from rsbool.rules.rule_set import RuleSet
+from rsbool.table.decision_table import DecisionTable
+
+_LATEX = {
+    **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<=": r"$\le$",
+    ">=": r"$\ge$",
+    "<": "$<$",
+    ">": "$>$",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after \\ it would open an argument
+    "*": "{*}",
+}
+_LATEX_MARK = re.compile("|".join(map(re.escape, _LATEX)))
+
+
+def latex_table(rows: Sequence[Sequence[Any]]) -> str:
+    """A tabular whose first row is its head. It needs no package."""
+
+    def text(cell: Any) -> str:
+        plain = "" if cell is None else f"{cell:.4g}" if isinstance(cell, float) else str(cell)
+        return _LATEX_MARK.sub(lambda mark: _LATEX[mark[0]], " ".join(plain.split()))
+
+    head, *body = (" & ".join(map(text, row)) + r" \\" for row in rows)
+    align = "".join("r" if isinstance(cell, int | float) else "l" for cell in rows[-1])
+    lines = [rf"\begin{{tabular}}{{{align}}}", r"\hline", head, r"\hline", *body, r"\hline"]
+    return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+def _word(text: Any) -> str:
+    word = str(text)
+    if re.search(r"[\r\n]", word) or ('"' in word and "'" in word):
+        raise InputError(f"RSES cannot hold {word!r}")
+    return word
+
+
+def rses_cuts(cuts: CutSet, table: DecisionTable | None) -> Iterator[str]:
+    """RSES wants every attribute of the table; without one, those that the set names."""
+    saved = cuts.to_saved()
+    kinds = table.kinds if table else dict.fromkeys([*saved["cuts"], *saved["uncut"]], "numeric")
+    yield from ("CUT_SET cuts", f"ATTRIBUTES {len(kinds)}", "INCLUDED_SYMBOLIC false")
+    for name, kind in kinds.items():
+        yield declaration(_word(name), cuts[name] if kind == "numeric" else None)
+        yield " ".join(["[", *map(plain_number, cuts[name]), "]"])
+
+
+def rses_rules(rules: RuleSet) -> Iterator[str]:
+    def word(value: Any) -> str:
+        if value is not None and (
+            re.search(r"[()=&\[\]{}]", str(value)) or str(value).upper() in ("MISSING", "NULL")
+        ):
+            raise InputError(f"an RSES rule cannot hold {value!r}")
+        return "MISSING" if value is None else quoted(_word(value))
+
+    numbers: dict[str, list[Any]] = {name: [] for name in rules.spans}
+    for condition in (condition for rule in rules for condition in rule.conditions):
+        if condition.is_interval:
+            raise InputError(
+                f"an RSES rule tests only equality, so it cannot hold '{condition}'; "
+                "declare the attribute symbolic, or save the rules in another format"
+            )
+        if condition.attribute in numbers and condition.value is not None:
+            numbers[condition.attribute].append(condition.value)
+    yield from ("RULE_SET rules", f"ATTRIBUTES {len(rules.attributes) + 1}")
+    for name in (*rules.attributes, rules.decision):
+        yield declaration(_word(name), numbers.get(name))
+    yield f"DECISION_VALUES {len(rules.classes)}"
+    yield from map(word, rules.classes)
+    yield f"RULES {len(rules)}"
+    for rule in rules:
+        left = "&".join(f"({word(c.attribute)}={word(c.value)})" for c in rule.conditions)
+        right = f"{word(rules.decision)}={word(rule.decision)}[{rule.support}]"
+        yield f"{left}=>({right}) {rule.support}"

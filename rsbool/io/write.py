@@ -1,0 +1,117 @@
+"""Writing tables. Each is read back first, so that nothing is lost in silence."""
+
+import gzip
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from rsbool.errors import InputError
+from rsbool.io.files import FilePath, refuse_to_replace, write_bytes
+from rsbool.io.formats import arff, delimited, isf, lers, rses, xlsx
+from rsbool.io.formats.text import label_column
+from rsbool.io.recognise import sheet_of
+from rsbool.io.tables import table_of
+from rsbool.table.decision_table import DecisionTable
+from rsbool.table.equality import Difference, differences
+from rsbool.table.names import Names
+from rsbool.wording import listed
+
+_TEXT_WRITERS: dict[str, Callable[[DecisionTable], Iterator[str]]] = {
+    "csv": delimited.write,
+    "isf": isf.write,
+    "lers": lers.write,
+    "arff": arff.write,
+    "rses": rses.write,
+}
+WRITTEN = (*_TEXT_WRITERS, "xlsx")
+DROPPABLE = ("kinds", "labels", "ignored", "preferences")
+
+
+def write_table(
+    table: DecisionTable, path: FilePath, format: str | None = None, *, drop: Names = ()
+) -> None:
+    """Write a file that `read_table` reads back to an equal table, or refuse by name what the
+    format cannot hold. `drop` accepts the loss of "kinds", "labels", "ignored" or "preferences".
+
+    The format is by default the extension: csv, xlsx, isf, lers, arff or tab (RSES), and then .gz.
+    """
+    name = Path(path).name.lower()
+    format = format or Path(name.removesuffix(".gz")).suffix[1:].replace("tab", "rses")
+    if format not in WRITTEN:
+        raise InputError(f"cannot write the format {format!r}; there are: {', '.join(WRITTEN)}")
+    dropped = {drop} if isinstance(drop, str) else set(map(str, drop))
+    if dropped - set(DROPPABLE):
+        raise InputError(f"drop takes {', '.join(DROPPABLE)}; got {listed(sorted(dropped))}")
+    refuse_to_replace(path, table.sources)
+    if "labels" in dropped:
+        table = replace(table, index=pd.RangeIndex(len(table)))
+    if "ignored" in dropped:
+        table = replace(table, ignored={})
+    try:
+        data = _bytes_of(table, format)
+    except (InputError, UnicodeError) as error:
+        raise InputError(f"{format} cannot hold this table: {error}") from None
+    if lost := [own for own in _losses(table, data, format) if own.aspect not in dropped]:
+        aspects = list(dict.fromkeys(own.aspect for own in lost))
+        hint = f"; to write it anyway, drop {','.join(aspects)}" * (set(aspects) <= set(DROPPABLE))
+        raise InputError(
+            f"{format} cannot hold {listed((own.what for own in lost), 4, '; ')}{hint}"
+        )
+    write_bytes(path, gzip.compress(data, mtime=0) if name.endswith(".gz") else data)
+
+
+def _bytes_of(table: DecisionTable, format: str) -> bytes:
+    if format == "xlsx":
+        return xlsx.write(table)
+    return "".join(f"{line}\n" for line in _TEXT_WRITERS[format](table)).encode()
+
+
+def _losses(table: DecisionTable, data: bytes, format: str) -> list[Difference]:
+    """If the plain reading differs, reading with the table's own roles shows what is at fault."""
+
+    def read_back(
+        written: bytes, like: DecisionTable, roles: bool, labels: bool = False
+    ) -> list[Difference]:
+        try:
+            sheet = sheet_of(
+                written, header=True if roles else None, decimal="." if roles else None
+            )
+            if not roles:
+                return list(differences(like, table_of(sheet)))
+            decision = like.decision.name if like.decision else None
+            kinds = {
+                kind: [name for name, own in like.kinds.items() if own == kind]
+                for kind in ("symbolic", "numeric")
+            }
+            kinds["symbolic"] += [decision] if decision else []
+            label = sheet.columns[0].name if labels else None
+            return list(differences(like, table_of(sheet, decision, id=label, **kinds)))
+        except InputError as error:
+            return [Difference("values", f"{_culprit(like)} ({error})")]
+
+    plain = read_back(data, table, roles=False)
+    if not plain or all(own.aspect in DROPPABLE for own in plain):
+        return plain
+    has_labels = bool(label_column(table)) and format != "rses"
+    guided = read_back(data, table, roles=True, labels=has_labels)
+    if any(own.aspect not in DROPPABLE for own in guided):
+        return guided
+    if has_labels and not read_back(
+        _bytes_of(bare := replace(table, index=pd.RangeIndex(len(table))), format), bare, False
+    ):
+        return [*guided, Difference("labels", "that its first column holds row labels")]
+    return [*guided, Difference("kinds", f"the roles of its columns, and so {plain[-1].what}")]
+
+
+def _culprit(table: DecisionTable) -> str:
+    """The first name or value that is not one plain word, which is the usual cause."""
+    for attribute in [*table.attributes, *filter(None, [table.decision])]:
+        if not re.fullmatch(r"[\w.]+", attribute.name):
+            return f"the name {attribute.name!r}"
+        for value in () if attribute.numeric else attribute.values:
+            if not re.fullmatch(r"[\w.]+", str(value)):
+                return f"the value {value!r} of {attribute.name!r}"
+    return "this table"
