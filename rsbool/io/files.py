@@ -30,7 +30,7 @@ def read_bytes(path: FilePath) -> bytes:
         else:
             _check_size(Path(path).stat().st_size)
             with open(path, "rb") as file:
-                data = _limited(file)
+                data = file.read() if Path(path).is_file() else _limited(file)
         return _limited(gzip.open(io.BytesIO(data))) if data.startswith(b"\x1f\x8b") else data
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error

@@ -1,6 +1,7 @@
 """Telling formats apart by their content, since extensions mislead."""
 
 import re
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -66,28 +67,42 @@ def sheet_of(
         return Delimited(xlsx.as_csv(data, sheet).encode(), **layout).read()
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("the file is in Excel's old xls format; save it as xlsx or CSV")
-    text, used = decoded(data, encoding)
-    if "\0" in text:
+    # ASCII reads alike in every encoding that is guessed, and a large CSV file need not be copied.
+    as_it_is = encoding is None and data.isascii()
+    start, used = decoded(data[:2_000_000] if as_it_is else data, encoding)
+    if b"\0" in data if as_it_is else "\0" in start:
         raise InputError(
             "the file is not text, or it is UTF-16 with no byte-order mark; give its encoding"
         )
-    found = format or format_of(text)
+
+    def text() -> str:
+        return data.decode() if as_it_is else start
+
+    found = format or format_of(start)
     if found in _READERS:
-        result = _READERS[found](text)
+        result = _READERS[found](text())
     elif format != "csv" and (paired := _paired(text, Path(path), encoding, format)):
         result = paired
     elif found == "c45":
         raise InputError("a C4.5 table needs its .names and .data files side by side")
-    else:
-        result = Delimited(text.encode(errors="replace"), **layout).read()
-    if encoding is None and not used.startswith("utf"):
-        result.notes.insert(
-            0, f"The text was read as {used}; give its encoding if letters look wrong."
+    elif as_it_is:
+        on_disk = (
+            path != STANDARD_INPUT and Path(path).is_file() and _starts_alike(Path(path), data)
         )
+        result = Delimited(
+            data, path=str(Path(path).resolve()) if on_disk else None, **layout
+        ).read()
+    else:
+        result = Delimited(start.encode(errors="replace"), **layout).read()
+    if encoding is None and not used.startswith("utf"):
+        note = f"The text was read as {used}; give its encoding if letters look wrong."
+        result.notes.insert(0, note)
     return result
 
 
-def _paired(text: str, path: Path, encoding: str | None, format: str | None) -> Sheet | None:
+def _paired(
+    text: Callable[[], str], path: Path, encoding: str | None, format: str | None
+) -> Sheet | None:
     """A C4.5 or Rseslib table whose header is a file of its own; `path` may be either file."""
 
     def beside(suffix: str) -> str | None:
@@ -98,12 +113,12 @@ def _paired(text: str, path: Path, encoding: str | None, format: str | None) -> 
     if suffix == ".hdr":
         raise InputError("the file is an Rseslib header; open the data file beside it")
     if suffix == ".names":
-        c45.declarations(text)
+        c45.declarations(text())
         if (rows := beside(".data")) is None:
             raise InputError(f"there is no {path.stem}.data beside it")
-        return c45.read(rows, text)
+        return c45.read(rows, text())
     if suffix in (".dat", ".trn", ".tst") and (header := beside(".hdr")):
-        return rseslib.read(text, header)
+        return rseslib.read(text(), header)
     if (suffix in (".data", ".test") or format == "c45") and (names := beside(".names")):
         try:
             c45.declarations(names)
@@ -111,5 +126,11 @@ def _paired(text: str, path: Path, encoding: str | None, format: str | None) -> 
             if format is None:  # most of UCI's .names files are prose
                 return None
             raise
-        return c45.read(text, names)
+        return c45.read(text(), names)
     return None
+
+
+def _starts_alike(path: Path, data: bytes) -> bool:
+    """False for a file that was unpacked."""
+    with path.open("rb") as file:
+        return file.read(2) == data[:2]

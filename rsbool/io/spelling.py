@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection
+from typing import Any
 
 import pandas as pd
 
@@ -15,6 +16,10 @@ def _folded(text: str) -> str:
 
 def _plainly_cased(text: str) -> bool:
     return text in (text.lower(), text.upper(), text.capitalize(), text.title())
+
+
+def respelled(column: "pd.Series[Any]", changes: dict[str, str]) -> "pd.Series[Any]":
+    return column.map(lambda text: changes.get(text, text), "ignore").astype("category")
 
 
 def unify_spellings(frame: pd.DataFrame, verbatim: Collection[int]) -> list[str]:
@@ -50,7 +55,7 @@ def unify_spellings(frame: pd.DataFrame, verbatim: Collection[int]) -> list[str]
                 f"column {name!r} has both {common!r} and {rare!r}, which may be one value or two "
                 "codes; spell them alike, or declare the column symbolic to keep them apart"
             )
-        frame.isetitem(position, column.map(changes).fillna(column).to_numpy())
+        frame.isetitem(position, respelled(column, changes).array)
         notes.append(
             f"In column {name!r}, {rare!r} is read as {common!r}. "
             "Declare the column symbolic to keep spellings apart."

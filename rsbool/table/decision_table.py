@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+import os
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -55,7 +57,7 @@ class DecisionTable:
 
         Columns of numbers are numeric and the others symbolic, unless declared. With 20 rows or
         more, an undeclared column that looks like an identifier becomes the row label; `notes`
-        says so. `place(position)` words a row's place for error messages.
+        says so. Readers of files give `place(position)`, to word a row's place in messages.
         """
         if not isinstance(frame, pd.DataFrame):
             raise InputError(f"expected a pandas DataFrame; got {type(frame).__name__}")
@@ -64,6 +66,7 @@ class DecisionTable:
         encoder = Encoder(
             place or (lambda row: f"row {frame.index[row]}"),
             [na_values] if isinstance(na_values, str) else list(na_values),
+            from_file=place is not None,
         )
         builder = _Builder(frame, encoder)
         builder.declare(symbolic, numeric)
@@ -196,6 +199,7 @@ class _Builder:
     def __init__(self, frame: pd.DataFrame, encoder: Encoder) -> None:
         self.frame, self.encoder = frame, encoder
         self.names = column_names(frame.columns)
+        self.cells = [cells for _, cells in frame.items()]
         self.kinds: dict[int, Kind] = {}
         self.index = frame.index
         self.labelled = frame.index.name is not None
@@ -238,10 +242,19 @@ class _Builder:
         )
 
     def _encode(self, column: int, kind: Kind | None) -> tuple[Attribute, Any]:
-        return self.encoder.encode(self.names[column], self.frame.iloc[:, column], kind)
+        return self.encoder.encode(self.names[column], self.cells[column], kind)
+
+    def _encoded(self, columns: list[int]) -> Iterator[tuple[Attribute, Any]]:
+        """Sorting and hashing release the GIL, so long columns are encoded side by side."""
+        kinds = [self.kinds.get(column) for column in columns]
+        if len(self.frame) < 50_000:
+            yield from map(self._encode, columns, kinds)
+            return
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+            yield from pool.map(self._encode, columns, kinds)
 
     def _label_rows(self, column: int) -> None:
-        self.index = pd.Index(self.frame.iloc[:, column], name=self.names[column])
+        self.index = pd.Index(np.asarray(self.cells[column]), name=self.names[column])
         self.labelled = True
 
     def _decision(self, column: int, assumed: bool) -> tuple[Attribute, Any]:
@@ -266,14 +279,14 @@ class _Builder:
     def _conditions(self, columns: list[int]) -> tuple[list[Attribute], Ints]:
         attributes: list[Attribute] = []
         codes = np.empty((len(columns), len(self.frame)), np.int32)
-        for column in columns:
-            attribute, codes[len(attributes)] = self._encode(column, self.kinds.get(column))
+        for column, (attribute, own) in zip(columns, self._encoded(columns), strict=True):
+            codes[len(attributes)] = own
             sign = assumptions.identifier_sign(attribute, len(self.frame))
             if column in self.kinds or not sign:
                 attributes.append(attribute)
                 continue
             if self.labelled:
-                self.ignored[attribute.name] = self.frame.iloc[:, column].to_numpy()
+                self.ignored[attribute.name] = self.cells[column].to_numpy()
             role = "is left out" if self.labelled else "is the row label"
             self.notes.append(
                 f"Column {attribute.name!r} {role}, not an attribute: {sign}. "

@@ -24,7 +24,9 @@ MISSING_NUMBER = frozenset(
 STRAY_SHARE = 0.05
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*(e[+-]?\d+)?|\.\d+(e[+-]?\d+)?|inf|infinity)", re.IGNORECASE)
-_DRESSED_NUMBER = re.compile(r"[(+\u2212-]?[$€£¥]?\s?-?\d[\d.,'\u2019\s]*[%$€£¥]?\)?-?")
+_DRESSED_NUMBER = re.compile(
+    r"[(+\u2212-]?[$€£¥]?\s?-?(\d{1,3}([,.'\u2019\s]\d{3})+|\d+)([.,]\d+)?\s?[%$€£¥]?\)?-?"
+)
 _LEADING_ZERO = re.compile(r"0\d")
 _EXACT_IN_FLOAT = 2**53
 
@@ -46,36 +48,36 @@ class Encoder:
 
     place: Callable[[int], str]
     na_values: Collection[Any] = ()
+    from_file: bool = False  # then a categorical column is only a compact way to hold text
 
     def encode(
         self, name: str, column: "pd.Series[Any]", kind: Kind | None = None
     ) -> tuple[Attribute, Ints]:
         """With no `kind`, a column of numbers is numeric, unless it is categorical in pandas."""
-        if kind is None and isinstance(column.dtype, pd.CategoricalDtype):
+        if kind is None and isinstance(column.dtype, pd.CategoricalDtype) and not self.from_file:
             kind = "symbolic"
-        try:
-            codes, distinct = _factorized(column)
-        except TypeError:
-            raise InputError(f"column {name!r} holds lists or other containers") from None
-        if distinct.dtype.kind in "iuf":
-            values = distinct.to_numpy()
+        cells = column.to_numpy() if isinstance(column.dtype, np.dtype) else None
+        if cells is not None and cells.dtype.kind in "iuf":
+            numbers, (values, codes) = True, _ranked(cells)
             known = ~np.isin(values, self._na_numbers) & (values == values)
         else:
+            try:
+                codes, distinct = pd.factorize(column)
+            except TypeError:
+                raise InputError(f"column {name!r} holds lists or other containers") from None
             values, known = self._read_cells(name, distinct.tolist(), codes, kind)
-        numbers = values.dtype.kind in "iuf" or all(
-            type(value) in (int, float) for value in values[known]
-        )
+            numbers = all(type(value) in (int, float) for value in values[known])
         if numbers:
             self._refuse_infinities(name, values, known, codes)
-        distinct_values, rank = (
-            _sorted_numbers(values[known]) if numbers else _sorted(values[known])
-        )
-        recode = np.full(len(values) + 1, len(distinct_values), np.int32)  # factorize's -1 too
-        recode[:-1][known] = rank
-        final = recode[codes]
-        missing = int(np.count_nonzero(final == len(distinct_values)))
+        if values.dtype == object or not known.all():
+            values, rank = _sorted(values[known], numbers)
+            recode = np.full(len(known) + 1, len(values), np.int32)  # for factorize's -1 too
+            recode[:-1][known] = rank
+            codes = recode[codes]
+        values = _compact(values) if numbers else values
+        missing = int(np.count_nonzero(codes == len(values)))
         assumed: Kind = "numeric" if numbers else "symbolic"
-        return Attribute(name, kind or assumed, distinct_values, missing, kind is not None), final
+        return Attribute(name, kind or assumed, values, missing, kind is not None), codes
 
     @property
     def _na_numbers(self) -> list[int | float]:
@@ -136,7 +138,7 @@ class Encoder:
     def _refuse_infinities(
         self, name: str, values: NDArray[Any], known: Flags, codes: Ints
     ) -> None:
-        infinite = np.flatnonzero(known & (np.abs(values) == np.inf))
+        infinite = np.flatnonzero(known & ((values == np.inf) | (values == -np.inf)))
         if len(infinite):
             row = int(np.argmax(codes == infinite[0]))
             raise InputError(
@@ -145,33 +147,45 @@ class Encoder:
             )
 
 
-def _factorized(column: "pd.Series[Any]") -> tuple[Ints, Any]:
-    """Numbers that seldom repeat are left as they are: sorting them is quicker than hashing."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf" and len(column) > 10_000:
-        sample = column.to_numpy()[:: len(column) // 2000]
-        if len(np.unique(sample)) > 0.99 * len(sample):
-            return np.arange(len(column)), column
-    return pd.factorize(column)
+def _ranked(cells: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """The distinct numbers in order, NaN last, and each cell's position among them: by counting
+    if their range is small, by hashing if they repeat much, and else by sorting."""
+    if cells.dtype.kind == "i" and len(cells) and cells.min() >= 0 and cells.max() < len(cells):
+        used = np.zeros(int(cells.max()) + 1, np.bool_)
+        used[cells] = True
+        return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1).take(cells)
+    sample = cells[:: len(cells) // 2000 + 1]
+    if len(cells) > 10_000 and len(np.unique(sample)) < 0.99 * len(sample):
+        codes, distinct = pd.factorize(cells, size_hint=50_000)
+        order = np.argsort(distinct)
+        rank = np.full(len(order) + 1, len(order), np.int32)
+        rank[order] = np.arange(len(order))
+        return distinct[order], rank.take(codes)
+    values, codes = np.unique(cells, return_inverse=True)
+    return values, codes.astype(np.int32)
 
 
 def _objects(cells: list[Any]) -> NDArray[Any]:
     return np.fromiter(cells, object, len(cells))
 
 
-def _sorted_numbers(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """As 64-bit integers or floats where that loses nothing, else as Python numbers."""
-    if values.dtype.kind not in "iu" and (
-        values.dtype != object or all(type(v) is float or abs(v) <= _EXACT_IN_FLOAT for v in values)
-    ):
-        values = values.astype(np.float64)
-        if ((values == np.floor(values)) & (np.abs(values) <= _EXACT_IN_FLOAT)).all():
-            values = values.astype(np.int64)
-    return np.unique(values, return_inverse=True)
-
-
-def _sorted(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """Symbols of any mix of types, in the order of their text."""
-    rank = {
-        value: position for position, value in enumerate(sorted(dict.fromkeys(values), key=str))
-    }
+def _sorted(values: NDArray[Any], numbers: bool) -> tuple[NDArray[Any], Ints]:
+    """The distinct values and the rank of each given one. Symbols go in the order of their text."""
+    if numbers:
+        return np.unique(_compact(values), return_inverse=True)
+    rank = {value: place for place, value in enumerate(sorted(dict.fromkeys(values), key=str))}
     return _objects(list(rank)), np.array([rank[value] for value in values], np.int64)
+
+
+def _compact(numbers: NDArray[Any]) -> NDArray[Any]:
+    """As integers or 64-bit floats where that loses nothing, else as Python numbers."""
+    if numbers.dtype.kind in "iu" or (
+        numbers.dtype == object
+        and not all(type(v) is float or abs(v) <= _EXACT_IN_FLOAT for v in numbers)
+    ):
+        return numbers
+    numbers = numbers.astype(np.float64, copy=False)
+    for part in (numbers[:50], numbers):  # the first few mostly settle it
+        if not ((part == np.floor(part)) & (np.abs(part) <= _EXACT_IN_FLOAT)).all():
+            return numbers
+    return numbers.astype(np.int64)

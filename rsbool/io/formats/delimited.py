@@ -3,11 +3,12 @@
 import csv
 import io
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ import pandas as pd
 from rsbool.errors import InputError
 from rsbool.io.formats.text import label_column, written_columns
 from rsbool.io.sheet import Column, Sheet, check_cells
+from rsbool.io.spelling import respelled
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.encode import MISSING, as_number
 from rsbool.table.names import column_names
@@ -40,6 +42,7 @@ class Delimited:
     sep: str | None = None
     decimal: str | None = None
     header: bool | None = None
+    path: str | None = None  # a file that holds exactly `data`
     several: bool = True  # whether a single column means that the separator was not found
     notes: list[str] = field(default_factory=list)
 
@@ -83,7 +86,7 @@ class Delimited:
             self.notes.append(f"Line {line} starts the table; what is above it is skipped.")
         self._width, self._skip = len(names), line
         self._refuse_ragged(iter(rows))
-        check_cells(self.data.count(b"\n"), self._width)
+        check_cells(_line_count(self.data), self._width)
         if not (self._has_header(line, names, rows) if self.header is None else self.header):
             self._skip, rows = sample[title - 1][0] if title else 0, sample[title:]
             filled = [any(column) for column in zip(*(cells for _, cells in rows), strict=True)]
@@ -162,26 +165,34 @@ class Delimited:
                 )
 
     def _cells(self, as_text: set[int]) -> pd.DataFrame:
+        # pandas reads a file that it opens itself on several cores.
+        direct = self.path is not None and self._skip <= 1
         try:
-            frame: pd.DataFrame = pd.read_csv(
-                self._text(self._skip),
-                sep=self._sep,
-                names=range(self._width),
-                dtype=dict.fromkeys(as_text, object),
-                na_values=[""],
-                keep_default_na=False,
-                skipinitialspace=True,
-                low_memory=False,
-            )
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # those are read again
+                frame: pd.DataFrame = pd.read_csv(
+                    self.path if self.path and direct else self._text(self._skip),
+                    skiprows=self._skip if direct else 0,
+                    compression=None,
+                    sep=self._sep,
+                    header=None,
+                    names=range(self._width),
+                    dtype=dict.fromkeys(as_text, object) or None,
+                    na_values=[""],
+                    keep_default_na=False,
+                    skipinitialspace=True,
+                )
         except pd.errors.ParserError:
             self._refuse_ragged(self._body())
             raise
-        floats = frame.select_dtypes("float")
-        rounded = floats.columns[
-            np.fmax.reduce(np.abs(floats.to_numpy()), axis=0, initial=0) >= 2**53
-        ]
-        if len(rounded):  # integers that large lose digits as floats
-            return self._cells(as_text.union(map(int, rounded)))
+        doubtful = {c for c, cells in frame.items() if c not in as_text and not _exact(cells)}
+        if doubtful:
+            return self._cells(as_text.union(cast(set[int], doubtful)))
+        for column in as_text:  # dtype="category" would turn 007 into 7
+            codes, texts = pd.factorize(frame[column].to_numpy(), size_hint=1000)
+            frame[column] = pd.Categorical.from_codes(
+                codes, pd.Index(texts, dtype=np.dtype(object)), validate=False
+            )
         if frame[self._width - 1].isna().any():  # pandas pads a short row in silence
             self._refuse_ragged(self._body())
             return frame.dropna(how="all").reset_index(drop=True)
@@ -190,10 +201,10 @@ class Delimited:
     def _convert_cells(self, frame: pd.DataFrame) -> None:
         """Turn decimal commas into points, and take off the guards that `guarded` puts on."""
         found: dict[Any, list[str]] = {}
-        for column in frame.select_dtypes(exclude="number"):
-            cells = [str(cell) for cell in frame[column].dropna().unique()]
+        for column in frame.select_dtypes("category"):
+            cells = [str(cell) for cell in frame[column].cat.categories]
             if any(map(_GUARDED.match, cells)):
-                frame[column] = frame[column].map(lambda cell: _unguarded(str(cell)), "ignore")
+                frame[column] = respelled(frame[column], {cell: _unguarded(cell) for cell in cells})
             commas = [cell for cell in cells if _COMMA_NUMBER.fullmatch(cell.strip())]
             if (
                 commas
@@ -209,7 +220,7 @@ class Delimited:
             )
         for column, commas in found.items():
             points = {cell: cell.replace(",", ".") for cell in commas}
-            frame[column] = frame[column].map(points).fillna(frame[column])
+            frame[column] = respelled(frame[column], points)
 
 
 def _usual(numbers: Iterator[int]) -> int:
@@ -227,6 +238,21 @@ def _all_numbers(cells: tuple[str, ...]) -> bool:
     """Leading zeros mark a code, which must stay as it is written."""
     return all(
         not cell or (as_number(cell) is not None and not re.match(r"0\d", cell)) for cell in cells
+    )
+
+
+def _exact(cells: "pd.Series[Any]") -> bool:
+    """Whether pandas has read a column as numbers and lost no digit of a large integer."""
+    if cells.dtype.kind != "f":
+        return cells.dtype.kind in "iu"
+    numbers = cells.to_numpy()
+    return not (np.fmax.reduce(numbers) >= 2**53 or np.fmin.reduce(numbers) <= -(2**53))
+
+
+def _line_count(data: bytes) -> int:
+    text, step = np.frombuffer(data, np.uint8), 2**18
+    return sum(
+        int(np.count_nonzero(text[i : i + step] == ord("\n"))) for i in range(0, len(text), step)
     )
 
 
