@@ -11,10 +11,15 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from rsbool import estimators as estimators
+    from rsbool import generators as generators
+    from rsbool import plots as plots
     from rsbool.api import *  # noqa: F403
 else:
     # NumPy, pandas and Numba load on first use, so that `rsbool --help` need not wait for them.
     def __getattr__(name: str) -> Any:
+        if name in ("estimators", "generators", "plots"):
+            return import_module(f"rsbool.{name}")
         if name == "__all__" or not name.startswith("_"):
             api = import_module("rsbool.api")
             if name == "__all__" or name in api.__all__:

@@ -47,11 +47,15 @@ from rsbool.rules.evaluate import Evaluation, evaluate
 from rsbool.rules.induce import induce_rules
 from rsbool.rules.rule import Condition, Rule
 from rsbool.rules.rule_set import RuleSet
-from rsbool.study.compare import Comparison, compare
+from rsbool.study.compare import compare
+from rsbool.study.comparison import Comparison
 from rsbool.study.describe import Description, describe
 from rsbool.study.graphs import conflict_graph, reduct_graph
+from rsbool.study.verify import verify
+from rsbool.study.wcnf import solve_wcnf
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.imputation import drop_missing, fill_missing
+from rsbool.verification.verify import Verification
 
 __all__ = [
     "Approximation",
@@ -79,6 +83,7 @@ __all__ = [
     "Status",
     "Stream",
     "TooLargeError",
+    "Verification",
     "all_irreducible_cuts",
     "all_minimum_reducts",
     "all_optimal_cuts",
@@ -123,6 +128,8 @@ __all__ = [
     "save",
     "select_attributes",
     "significance",
+    "solve_wcnf",
     "undiscerned_pairs",
+    "verify",
     "write_table",
 ]

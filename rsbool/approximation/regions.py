@@ -15,6 +15,7 @@ from rsbool.arrays import Flags, Ints
 from rsbool.discernibility.labels import reaches
 from rsbool.discernibility.matrix import Source
 from rsbool.errors import InputError
+from rsbool.notebook import card
 from rsbool.table.names import Names
 from rsbool.wording import aligned, counted, listed
 
@@ -199,6 +200,9 @@ class Approximations:
 
     def __repr__(self) -> str:
         return "\n".join([self.report(), *self.notes])
+
+    def _repr_html_(self) -> str:
+        return card(self.report().splitlines()[0], self.to_frame().round(3), self.notes)
 
 
 def approximations(

@@ -27,6 +27,7 @@ class Proof:
     def __init__(self, variables: Variables, constraints: Constraints, engine: Engine) -> None:
         self.bound = 0
         self.cover: Ints | None = None
+        self.witnesses = constraints.origin  # of constraints that force the bound
         self._ceiling = 0
         self._shrinking_work = self._search_work = 0
         self._steps = self._run(variables, constraints, _ENGINES[engine])
@@ -52,7 +53,7 @@ class Proof:
     def _run(
         self, variables: Variables, constraints: Constraints, engine: Callable[[Part], Steps]
     ) -> Steps:
-        forced, parts = yield from shrink(variables, constraints)
+        forced, parts, self.witnesses = yield from shrink(variables, constraints)
         total = self.bound = variables.cost_of(forced)  # and every part's bound
         with ExitStack() as running:
             turns: deque[tuple[Part, Steps]] = deque()

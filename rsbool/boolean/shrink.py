@@ -44,15 +44,18 @@ class Part:
 
 def shrink(
     variables: Variables, constraints: Constraints
-) -> Generator[int, None, tuple[Ints, list[Part]]]:
+) -> Generator[int, None, tuple[Ints, list[Part], Ints]]:
     """Forced variables and parts, such that they and a cheapest cover of each part make a
-    cheapest cover of `constraints`. Yields its work."""
+    cheapest cover of `constraints`; and the origins of the few constraints that need as dear a
+    cover by themselves. Yields its work."""
     part = Part(variables, constraints, np.arange(len(variables)))
     forced: list[Ints] = [np.zeros(0, np.int64)]
+    origins = []
     while len(part.constraints):
         before = len(part.variables), len(part.constraints)
         part = part.over(_maximal_overlaps(part), _split_full_demands(part.constraints))
         units, constraints = _fix_units(part.constraints)
+        origins.append(_unit_origins(part.constraints))
         forced.append(part.original[units])
         yield 20 * part.constraints.low.size + 5 * PYTHON_CALL
         part.constraints = yield from absorb(constraints)
@@ -60,7 +63,11 @@ def shrink(
         part = part.over((yield from _undominated(part)), part.constraints)
         if before == (len(part.variables), len(part.constraints)):
             break
-    return np.concatenate(forced), _components(part)
+    return (
+        np.concatenate(forced),
+        _components(part),
+        np.concatenate([*origins, part.constraints.origin]),
+    )
 
 
 def _maximal_overlaps(part: Part) -> Flags:
@@ -94,6 +101,11 @@ def _fix_units(constraints: Constraints) -> tuple[Ints, Constraints]:
     hit = constraints.hit_by(units)
     rest = constraints.only(~hit, constraints.demand - hit.sum(axis=1))
     return units, rest[rest.demand > 0]
+
+
+def _unit_origins(constraints: Constraints) -> Ints:
+    units = constraints[constraints.width == 1]
+    return units.origin[np.unique(units.low.sum(axis=1), return_index=True)[1]]
 
 
 def _undominated(part: Part) -> Generator[int, None, Flags]:

@@ -41,6 +41,7 @@ class Solution:
     stopped_by: Limit | None = None
     history: tuple[Progress, ...] = ()
     constraints: Constraints | None = None  # the working set
+    witnesses: Ints | None = None  # the origins of constraints that force the bound
 
 
 def check_seed(seed: int) -> None:
@@ -69,9 +70,11 @@ def solve(
     engine: Engine = "auto",
     seed: int = 0,
     report: Callable[[Progress], None] | None = None,
+    known_bound: int = 0,
 ) -> Solution:
     """Improve the valid, irreducible choice `start` until it is proven best or a limit is met."""
     search = _Search(problem, start, effort, engine, seed)
+    search.bound = max(search.bound, known_bound)
     effort.on_spend = None if report is None else lambda: report(search.progress)
     stopped_by = None
     with effort.catching_interrupts():
@@ -84,7 +87,9 @@ def solve(
     if effort.interrupted:
         stopped_by = "interrupt"
     known = search.local.constraints if hasattr(search, "local") else None
-    return Solution(search.best, search.bound, stopped_by, tuple(search.history), known)
+    return Solution(
+        search.best, search.bound, stopped_by, tuple(search.history), known, search.witnesses
+    )
 
 
 class _Search:
@@ -96,6 +101,7 @@ class _Search:
         self.cost = problem.variables.cost_of(start)
         # An irreducible choice is empty only if the empty choice is valid.
         self.bound = int(problem.variables.group_cost.min()) if len(start) else 0
+        self.witnesses: Ints | None = None
         self.history = [self.progress]
         self.proof: Proof | None = None
         self.proof_is_stale = False  # its constraints are known to have too cheap a cover
@@ -150,7 +156,7 @@ class _Search:
         while not self.proven and self.effort.steps < until:
             work = self.proof.advance(self.cost)
             if self.proof.bound > self.bound:
-                self.bound = self.proof.bound
+                self.bound, self.witnesses = self.proof.bound, self.proof.witnesses
                 self.history.append(self.progress)
             if self.proof.cover is not None:
                 self.local.move_to(self.proof.cover)

@@ -1,6 +1,7 @@
 """Which function each option of `approx`, `cuts` and `reducts` calls, and how its answer looks."""
 
 import json
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -70,6 +71,10 @@ def show_approximations(run: Run) -> None:
         facts["sweep"] = _records(sweep)
         texts.append(sweep.to_string(index=False))
     run.show(Shown("\n\n".join(texts), facts, whole.notes))
+    if given["plot"] and (given["sweep"] or not targets):
+        run.plot(rb.plots.quality_against_beta, table, run.matrix.names)
+    elif given["plot"]:
+        run.plot(rb.plots.regions, next(iter(targets.values())))
 
 
 def show_cuts(run: Run) -> None:
@@ -82,11 +87,17 @@ def show_cuts(run: Run) -> None:
         stream = rb.all_irreducible_cuts(matrix, s, **run.pick("max_length", "limit", *_LIMITS))
         run.show_stream("cut_sets", stream, rb.CutSet.to_dict)
     elif run.options["method"] == "exact":
-        run.answer(lambda: rb.optimal_cuts(matrix, s, **run.pick(*_TERMS), **run.search))
+        result = run.answer(lambda: rb.optimal_cuts(matrix, s, **run.pick(*_TERMS), **run.search))
+        if run.options["plot"]:
+            left, right = rb.plots.new_axes(2)
+            rb.plots.cuts(matrix, result, ax=left)
+            rb.plots.save(rb.plots.progress(result, right), run.options["plot"])
     elif any(run.pick(*_TERMS).values()):
         raise InputError("--costs, --required and --forbidden go with --method exact")
     else:
-        run.show(rb.find_cuts(matrix, s=s, **run.pick("method", "bins")))
+        run.show(result := rb.find_cuts(matrix, s=s, **run.pick("method", "bins")))
+        if run.options["plot"]:
+            run.plot(rb.plots.cuts, matrix, result)
 
 
 _REDUCT_MODES = {
@@ -109,6 +120,8 @@ def show_reducts(run: Run) -> None:
     run.discretize()
     given, matrix = run.options, run.matrix
     bounds = run.pick("max_length", "limit", *_LIMITS)
+    if given["plot"] and mode not in ("all", "minimum", "object", "method"):
+        raise InputError(f"--plot has no meaning with --{mode}")
     if mode == "count":
         _show_count(run)
     elif mode == "minimum":
@@ -126,10 +139,12 @@ def show_reducts(run: Run) -> None:
     elif mode != "method":
         lines, facts = _SHORT_LISTS[mode](run)
         run.show(Shown(aligned(lines) or "None found.", facts, matrix.notes))
-    elif given["method"] == "greedy":
-        run.show(rb.greedy_reduct(matrix, **run.pick(*_TERMS)))
     else:
-        run.answer(lambda: rb.minimum_reduct(matrix, **run.pick(*_TERMS), **run.search))
+        exact = partial(rb.minimum_reduct, **run.search)
+        find: Any = rb.greedy_reduct if given["method"] == "greedy" else exact
+        result = run.answer(lambda: find(matrix, **run.pick(*_TERMS)))
+        if given["plot"]:
+            run.plot(rb.plots.progress, result)
 
 
 def _show_count(run: Run) -> None:

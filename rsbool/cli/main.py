@@ -15,7 +15,7 @@ from rsbool.wording import printable
 if TYPE_CHECKING:
     from rsbool.cli.run import Run
 
-BAD_INPUT, INTERRUPTED = 2, 130
+NOT_VERIFIED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 class _Commands(click.Group):
@@ -77,6 +77,7 @@ def describe(table: str, **given: Any) -> None:
 @options.discretizing
 @options.reading
 @options.discerning
+@options.plot_option
 @options.printing
 def approx(table: str, **given: Any) -> None:
     """Approximate the classes, and measure how the decision depends on the attributes."""
@@ -96,6 +97,7 @@ def approx(table: str, **given: Any) -> None:
 @options.searching
 @options.reading
 @options.discerning
+@options.plot_option
 @options.printing
 def cuts(table: str, **given: Any) -> None:
     """Find the fewest cuts that keep a table consistent."""
@@ -129,6 +131,7 @@ def cuts(table: str, **given: Any) -> None:
 @options.searching
 @options.reading
 @options.discerning
+@options.plot_option
 @options.printing
 def reducts(table: str, **given: Any) -> None:
     """Find the fewest attributes that discern as much as all do."""
@@ -193,14 +196,57 @@ def evaluate(table: str, **given: Any) -> None:
 @main.command()
 @click.argument("tables", metavar="TABLE...", nargs=-1, required=True)
 @options.list_option("-s", metavar="2,k-1,k|all", help="The values of s.  [default: k]")
+@options.list_option(
+    "--methods",
+    help=f"Of greedy, {', '.join(options.CUT_METHODS)}, md-random.  [default: md,greedy,exact]",
+)
+@options.list_option("--problems", metavar="cuts,reduct", help="[default: both]")
+@options.list_option("--seeds", metavar="0,1,2", help="Run each cell with each of these.")
+@click.option("--kinds", metavar="FILE", help="JSON that maps a table's name to its options.")
+@click.option("--reducts", is_flag=True, help="Count the reducts that survive the cuts.")
+@click.option("--accuracy", is_flag=True, help="Cross-validate rules on each method's answers.")
+@click.option("--clean-timings", is_flag=True, help="Reuse nothing between values of s.")
+@click.option("--store", metavar="FOLDER", help="Keep finished cells there, and resume from them.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @options.searching
 @options.reading
 @options.discerning
+@options.plot_option
 @options.printing
 def compare(tables: tuple[str, ...], **given: Any) -> None:
-    """Show the heuristics beside the optimum, for cuts and reducts."""
+    """Show the heuristics beside the optimum. A TABLE may be a folder of them."""
     run = _start(tables, given)
-    run.answer(lambda: rb.compare(run.matrices, given["s"] or "k", **run.search))
+    from rsbool.cli.studies import show_comparison
+
+    show_comparison(run)
+
+
+@main.command()
+@options.table_argument
+@click.argument("result")
+@click.option("--cnf", metavar="FILE", help="Write the formula that is refuted.")
+@click.option("--proof", metavar="FILE", help="Write its DRUP refutation.")
+@options.time_limit_option
+@options.discretizing
+@options.reading
+@options.discerning
+@options.printing
+def verify(table: str, result: str, **given: Any) -> None:
+    """Check a saved result and its lower bound, with no code of the search."""
+    from rsbool.cli.studies import show_verification
+
+    if not show_verification(table, result, given):
+        sys.exit(NOT_VERIFIED)
+
+
+@main.command()
+@click.argument("wcnf")
+@options.searching
+@options.printing
+def solve(wcnf: str, **given: Any) -> None:
+    """Solve a covering instance given as a monotone WCNF file."""
+    run = _start((), given, also_read=(wcnf,))
+    run.answer(lambda: rb.solve_wcnf(wcnf, **run.search))
 
 
 @main.command()

@@ -101,15 +101,17 @@ discerning = _together(
     choice_option("--missing", "value", help="How missing values compare."),
 )
 
+time_limit_option = click.option(
+    "--time-limit",
+    metavar="SECONDS",
+    default="60",
+    show_default=True,
+    callback=_limit,
+    help="For each search; 'none' lifts it.",
+)
+
 searching = _together(
-    click.option(
-        "--time-limit",
-        metavar="SECONDS",
-        default="60",
-        show_default=True,
-        callback=_limit,
-        help="For each search; 'none' lifts it.",
-    ),
+    time_limit_option,
     click.option(
         "--work-limit",
         metavar="UNITS",
@@ -128,10 +130,12 @@ printing = _together(
         "-o",
         "--output",
         metavar="FILE",
-        help="Also save it: .json, .txt, .csv, .tex, .cut or .rul.",
+        help="Also save it, in the format of the extension.",
     ),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
+
+plot_option = click.option("--plot", metavar="FILE", help="Also draw it: .png, .svg or .pdf.")
 
 s_option = click.option(
     "-s", type=int, help="Keep every set of s attributes consistent.  [default: all attributes]"

@@ -1,10 +1,13 @@
 """From a command's options to its tables, and from its answer to the screen or a file."""
 
+import json
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -16,13 +19,16 @@ from rsbool.discernibility.stream import Stream
 from rsbool.errors import InputError, Interrupted
 from rsbool.io import results
 from rsbool.io.exports import latex_table
-from rsbool.io.files import refuse_to_replace, replacing, write_bytes
+from rsbool.io.files import read_bytes, refuse_to_replace, replacing, write_bytes
 from rsbool.io.formats.delimited import csv_text
 from rsbool.io.saved import EXPORTS, Savable, load_cuts, save
-from rsbool.io.tables import load_example, read_table
+from rsbool.io.tables import load_example, read_table, table_files
+from rsbool.study.comparison import Comparison
 from rsbool.table.decision_table import LAST
 from rsbool.table.imputation import imputed
 from rsbool.wording import printable
+
+Shown = TypeVar("Shown", bound=results.Answer)
 
 EXAMPLE = "example:"
 _READING = ("id", "ignore", "symbolic", "numeric", "na_values")
@@ -33,14 +39,28 @@ class Run:
     """One call of a command."""
 
     def __init__(
-        self, paths: Iterable[str], options: dict[str, Any], also_read: Iterable[str] = ()
+        self,
+        paths: Iterable[str],
+        options: dict[str, Any],
+        also_read: Iterable[str] = (),
+        also_written: Iterable[str] = (),
     ) -> None:
         self.options = options
         self.output = Path(options["output"]) if options["output"] else None
-        paths = list(paths)
-        if self.output:
-            _check_output(self.output, [*paths, *also_read, options.get("discretize") or ""])
-        self.matrices = [self._matrix(path) for path in paths]
+        self._kinds = _read_kinds(options["kinds"]) if options.get("kinds") else {}
+        # Only a study takes a folder.
+        files = [f for p in paths for f in (table_files(p) if "kinds" in options else [(p, "")])]
+        inputs = [*(str(path) for path, _ in files), *also_read]
+        inputs += [options.get(name) or "" for name in ("discretize", "kinds")]
+        for output in filter(None, [self.output, options.get("plot"), *also_written]):
+            _check_output(Path(output), inputs)
+        if options.get("plot") or (self.output and self.output.suffix.lower() == ".html"):
+            import_module("rsbool.plots")  # so that a missing library shows before the work
+        if unused := self._kinds.keys() - {name.removeprefix(EXAMPLE) for _, name in files}:
+            raise InputError(f"--kinds names {min(unused)!r}, but no such table is in the study")
+        self.matrices = [
+            self._matrix(str(path), name.removeprefix(EXAMPLE)) for path, name in files
+        ]
 
     @property
     def matrix(self) -> Discernibility:
@@ -89,12 +109,13 @@ class Run:
             raise InputError(f"--{stray[0]} has no meaning {use}".replace("_", "-"))
         return chosen
 
-    def _matrix(self, path: str) -> Discernibility:
+    def _matrix(self, path: str, name: str) -> Discernibility:
         options = self.options
         if options["no_decision"] and options["decision"]:
             raise InputError("--decision and --no-decision exclude each other")
         reading = self.pick(*_READING) | self.layout
         reading["decision"] = None if options["no_decision"] else options["decision"] or LAST
+        reading |= self._kinds.get(name, {})
         if path.startswith(EXAMPLE):
             table = load_example(path.removeprefix(EXAMPLE), **reading)
         else:
@@ -110,20 +131,28 @@ class Run:
             missing=options["missing"],
         )
 
-    def answer(self, compute: Callable[[], results.Answer]) -> None:
+    def answer(self, compute: Callable[[], Shown]) -> Shown:
         """Show what `compute` returns, or the best that it had when Ctrl-C came."""
         try:
-            self.show(compute())
+            self.show(answer := compute())
         except Interrupted as stop:
             self.show(stop.result)
             raise
+        return answer
 
     def show(self, answer: results.Answer) -> None:
         self.note(answer.notes)
         document = self.json({**answer.to_dict(), "notes": answer.notes})
         as_json = self.options["as_json"]
         click.echo(document if as_json else printable(answer.report()))
-        if self.output and self.output.suffix.lower() in EXPORTS and isinstance(answer, Savable):
+        if (
+            self.output
+            and isinstance(answer, Comparison)
+            and self.output.suffix.lower() != ".json"
+            and not as_json
+        ):
+            answer.save(self.output)
+        elif self.output and self.output.suffix.lower() in EXPORTS and isinstance(answer, Savable):
             save(answer, self.output, self.matrix.table)
         elif (
             self.output
@@ -160,10 +189,13 @@ class Run:
                 writers.append(
                     ListWriter(file, key, as_json or self.output.suffix.lower() == ".json")
                 )
-            count = 0
+            count, counting = 0, bool(self.options["plot"])
+            uses: Counter[str] = Counter()
             with stream.ending_on_interrupt():
                 for item in map(plain, stream):
                     count += 1
+                    if counting:
+                        uses.update(list(item))
                     for writer in writers:
                         writer.write(item)
             facts |= {"count": count, **stream.to_dict()}
@@ -171,6 +203,15 @@ class Run:
                 writer.finish(self.json(facts), tally(facts, key))
         if stream.stopped_by == "interrupt":
             raise KeyboardInterrupt
+        if counting:
+            from rsbool import plots
+
+            self.plot(plots.attribute_shares, uses, count)
+
+    def plot(self, draw: Callable[..., Any], *subject: Any) -> None:
+        from rsbool import plots
+
+        plots.save(draw(*subject, ax=plots.new_axes()[0]), self.options["plot"])
 
     def note(self, notes: Iterable[str]) -> None:
         for note in notes:
@@ -193,3 +234,18 @@ def _check_output(output: Path, inputs: list[str]) -> None:
     if not output.absolute().parent.is_dir():
         raise InputError(f"cannot write {output}: there is no folder {output.parent}")
     refuse_to_replace(output, inputs)
+
+
+def _read_kinds(path: str) -> dict[str, Any]:
+    try:
+        kinds = json.loads(read_bytes(path))
+    except ValueError as error:
+        raise InputError(f"{path} is not JSON: {error}") from None
+    allowed = {"decision", "id", "ignore", "symbolic", "numeric", "na_values"}
+    if not isinstance(kinds, dict) or not all(
+        isinstance(own, dict) and own.keys() <= allowed for own in kinds.values()
+    ):
+        raise InputError(
+            f"{path} must map each table's name to some of {', '.join(sorted(allowed))}"
+        )
+    return kinds

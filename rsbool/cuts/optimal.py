@@ -1,5 +1,7 @@
 """Cut sets that are proven to be as small as any."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -7,11 +9,12 @@ import numpy as np
 from rsbool.arrays import Ints
 from rsbool.boolean.effort import Effort
 from rsbool.boolean.proof import Engine
-from rsbool.boolean.solver import Solution
+from rsbool.boolean.solver import Solution, prune_last_first
 from rsbool.cuts.md import greedy_steps
 from rsbool.cuts.problem import CutProblem
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source, as_matrix
+from rsbool.discernibility.result import Status
 from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
 from rsbool.discernibility.terms import Costs, Terms
 from rsbool.progress import Report
@@ -44,13 +47,44 @@ def optimal_cuts(
     """
     search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress)
     matrix = as_matrix(table)
-    terms = Terms(matrix, costs, required, forbidden)
-    problem = CutProblem(matrix, s, terms)
+    return search_cuts(CutProblem(matrix, s, Terms(matrix, costs, required, forbidden)), search)
+
+
+def search_cuts(
+    problem: CutProblem, search: Search, neighbours: Sequence[CutResult] = ()
+) -> CutResult:
+    """`neighbours` must be results for the same matrix and other values of s."""
     answer = partial(CutResult.of, problem, effort=search.effort, method="exact")
-    if problem.s == 1 and terms.plain:
+    if problem.s == 1 and problem.terms.plain:
         choice = starting_choice(problem)
         return answer(Solution(choice, len(choice)))
-    return search.run(problem, terms, partial(starting_choice, problem), answer)
+
+    def start() -> Ints:
+        choices = [_pruned(problem, own) for own in neighbours if own.s < problem.s]
+        return min([starting_choice(problem), *choices], key=len)
+
+    bound = max((int(own.lower_bound) for own in neighbours if own.s > problem.s), default=0)
+    result = search.run(problem, problem.terms, start, answer, bound)
+    return with_neighbours(problem.matrix, result, neighbours) if neighbours else result
+
+
+def with_neighbours(matrix: Source, result: CutResult, others: Sequence[CutResult]) -> CutResult:
+    """Proposition 9: answers pass on to a larger s, and bounds to a smaller one."""
+    for other in others:
+        if other.s < result.s and other.size < result.size:
+            problem = CutProblem(matrix, result.s)
+            cuts = problem.cuts_of(_pruned(problem, other))
+            result = replace(result, cuts=cuts, size=len(cuts), cost=len(cuts))
+        unwitnessed = other.lower_bound == result.lower_bound and not result.certificate
+        if other.s > result.s > 1 and (other.lower_bound > result.lower_bound or unwitnessed):
+            result = replace(result, lower_bound=other.lower_bound, certificate=other.certificate)
+    if result.lower_bound == result.cost and result.stopped_by != "interrupt":
+        return replace(result, status=Status.OPTIMAL, stopped_by=None)
+    return result
+
+
+def _pruned(problem: CutProblem, result: CutResult) -> Ints:
+    return prune_last_first(problem, problem.variables_for(list(result.cuts)))
 
 
 def starting_choice(problem: CutProblem) -> Ints:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from rsbool.boolean.effort import Effort
 from rsbool.boolean.solver import Solution
 from rsbool.cuts.cut_set import CutSet
@@ -54,6 +56,12 @@ class CutResult(Result):
     def from_dict(cls, saved: dict[str, Any]) -> "CutResult":
         steps = tuple(Step(**step) for step in saved.get("steps", ()))
         return cls(cuts=CutSet.from_saved(saved), s=saved["s"], steps=steps, **common_fields(saved))
+
+    def _shown(self) -> pd.DataFrame:
+        cuts = self.cuts.to_dict()
+        return pd.DataFrame(
+            {"cuts": [", ".join(map(repr, own)) for own in cuts.values()]}, list(cuts)
+        )
 
     def report(self) -> str:
         title = (

@@ -11,9 +11,10 @@ from rsbool.arrays import Ints
 from rsbool.discernibility.labels import Preserve, checked_beta, labels_for
 from rsbool.discernibility.partition import Partition, sorted_by
 from rsbool.errors import InputError, TooLargeError
+from rsbool.notebook import card
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.names import Names, positions
-from rsbool.wording import counted
+from rsbool.wording import counted, listed
 
 MOST_FRAME_OBJECTS = 1000
 
@@ -161,6 +162,13 @@ class Discernibility:
         return (
             f"Discernibility of {self.table.name}: {counted(self.pair_count, 'pair')} on "
             f"{counted(len(self.attributes), 'attribute')}, preserve={self.preserve!r}"
+        )
+
+    def _repr_html_(self) -> str:
+        first = self.take(np.arange(min(len(self.table), 12))) if len(self.table) > 12 else self
+        cells = first.to_frame().map(lambda names: "" if names is None else listed(names, 4) or "∅")
+        return card(
+            repr(self), cells, ["As if there were only the first 12 objects."] * (first is not self)
         )
 
 

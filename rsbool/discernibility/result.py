@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+import pandas as pd
+
 from rsbool.boolean.effort import Effort, Limit
 from rsbool.boolean.solver import Progress, Solution
 from rsbool.discernibility.pair_problem import PairProblem
 from rsbool.discernibility.terms import Terms
+from rsbool.notebook import card
 
 
 class Status(StrEnum):
@@ -31,6 +34,8 @@ class Result:
     preserve: str
     notes: tuple[str, ...]
     history: tuple[Progress, ...] = field(default=(), compare=False)
+    certificate: tuple[tuple[int, int], ...] = ()  # row positions of pairs that force the bound
+    constrained: bool = False  # by costs, or by required or forbidden attributes
 
     @property
     def verdict(self) -> str:
@@ -55,6 +60,8 @@ class Result:
             "seconds": self.seconds,
             "preserve": self.preserve,
             "notes": list(self.notes),
+            "constrained": self.constrained,
+            "certificate": [list(pair) for pair in self.certificate],
         }
 
     def report(self) -> str:
@@ -64,13 +71,30 @@ class Result:
     def __repr__(self) -> str:
         return "\n".join([self.report(), *self.notes])
 
+    def _repr_html_(self) -> str:
+        title, *lines = self.report().splitlines()
+        return card(title, self._shown(), [*lines * (self._shown() is None), *self.notes])
+
+    def _shown(self) -> pd.DataFrame | None:
+        return None
+
 
 def common_fields(saved: dict[str, Any]) -> dict[str, Any]:
     """The fields of a `Result` from what its `to_dict` gave."""
-    plain = ("method", "size", "cost", "lower_bound", "stopped_by", "seconds", "preserve")
+    plain = (
+        "method",
+        "size",
+        "cost",
+        "lower_bound",
+        "stopped_by",
+        "seconds",
+        "preserve",
+        "constrained",
+    )
     return {name: saved[name] for name in plain} | {
         "status": Status(saved["status"]),
         "notes": tuple(saved["notes"]),
+        "certificate": tuple(map(tuple, saved["certificate"])),
     }
 
 
@@ -79,6 +103,7 @@ def outcome(
 ) -> dict[str, Any]:
     """The fields of a `Result` that a valid solution settles."""
     units = terms.units_of(problem, solution.choice)
+    pairs = [] if solution.witnesses is None or not terms.plain else solution.witnesses.tolist()
     return {
         "size": len(solution.choice),
         "cost": terms.amount(units),
@@ -87,5 +112,7 @@ def outcome(
         "stopped_by": solution.stopped_by,
         "preserve": problem.matrix.preserve,
         "history": tuple(map(terms.in_amounts, solution.history)),
+        "certificate": tuple(sorted({(x, y) for x, y in pairs})),
+        "constrained": not terms.plain,
         "seconds": effort.seconds,
     }

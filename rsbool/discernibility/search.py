@@ -49,6 +49,7 @@ class Search:
         terms: Terms,
         heuristic: Callable[[], Ints],
         answer: Callable[[Solution], Answer],
+        known_bound: int = 0,
     ) -> Answer:
         """Improve a heuristic's choice. Ctrl-C raises `Interrupted` with the answer so far."""
         restricted, start = terms.restrict(problem), heuristic()
@@ -57,7 +58,9 @@ class Search:
             start = prune_last_first(restricted, np.setdiff1d(start, free).tolist())
         with reporter(self.progress) as report:
             show = None if report is None else lambda now: report(terms.in_amounts(now))
-            solution = solve(restricted, start, self.effort, self.engine, self.seed, show)
+            solution = solve(
+                restricted, start, self.effort, self.engine, self.seed, show, known_bound
+            )
         if len(free):
             taken = [*free.tolist(), *solution.choice.tolist()]
             solution = replace(solution, choice=terms.pruned(problem, taken))

@@ -40,6 +40,14 @@ def latex_table(rows: Sequence[Sequence[Any]]) -> str:
     return "\n".join([*lines, r"\end{tabular}", ""])
 
 
+def markdown_table(rows: Sequence[Sequence[Any]]) -> str:
+    def text(cell: Any) -> str:
+        return re.sub(r"[][\\`*_<>|&$~!]", r"\\\g<0>", " ".join(str(cell).split()))
+
+    head, *body = (f"| {' | '.join(map(text, row))} |" for row in rows)
+    return "\n".join([head, "|" + " --- |" * len(rows[0]), *body, ""])
+
+
 def _word(text: Any) -> str:
     word = str(text)
     if re.search(r"[\r\n]", word) or ('"' in word and "'" in word):

@@ -1,6 +1,7 @@
 """Results as JSON that says how they were obtained."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -26,6 +27,7 @@ def table_record(matrix: Discernibility) -> dict[str, Any]:
     return {
         "name": table.name,
         "objects": len(table),
+        "fingerprint": table.fingerprint,
         "decision": table.decision.name if table.decision else None,
         "kinds": {attribute.name: attribute.kind for attribute in matrix.attributes},
         "preserve": matrix.preserve,
@@ -40,4 +42,5 @@ def as_json(kind: str, answer: dict[str, Any], **context: Any) -> str:
         "format_version": FORMAT_VERSION,
         "rsbool": rsbool.__version__,
     }
-    return json.dumps(header | answer | context, indent=1, allow_nan=False, default=str)
+    text = json.dumps(header | answer | context, indent=1, allow_nan=False, default=str)
+    return re.sub(r"\[\n +(\d+),\n +(\d+)\n +\]", r"[\1, \2]", text)  # a pair on one line

@@ -7,28 +7,29 @@ from typing import Any
 
 from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.result import CutResult
+from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.errors import InputError
 from rsbool.io.exports import latex_table, rses_cuts, rses_rules
 from rsbool.io.files import FilePath, read_bytes, refuse_to_replace, write_bytes
 from rsbool.io.formats.delimited import csv_text
-from rsbool.io.results import FORMAT_VERSION, as_json
+from rsbool.io.results import FORMAT_VERSION, as_json, table_record
 from rsbool.reducts.result import ReductResult
 from rsbool.rules.rule_set import RuleSet
-from rsbool.table.decision_table import DecisionTable
 
 Savable = CutSet | CutResult | ReductResult | RuleSet
 EXPORTS = (".csv", ".tex", ".cut", ".rul")
 
 
-def save(answer: Savable, path: FilePath, table: DecisionTable | None = None) -> None:
+def save(answer: Savable, path: FilePath, table: Source | None = None) -> None:
     """Write cuts, a reduct or rules in the format of the extension: .txt, .csv, .tex, RSES's .cut
     and .rul, or else JSON, which `load` reads back to an equal object.
 
-    RSES's cut files list all attributes of the `table`.
+    With its `table`, a JSON result records what it was found for, which `verify` checks, and an
+    RSES cut file lists all attributes.
     """
     if not isinstance(answer, Savable):
         raise InputError(f"cannot save a {type(answer).__name__}; only cuts, reducts and rules")
-    refuse_to_replace(path, table.sources if table else ())
+    refuse_to_replace(path, as_matrix(table).table.sources if table else ())
     suffix = Path(path).suffix.lower()
     cuts = answer.cuts if isinstance(answer, CutResult) else answer
     if suffix == ".txt":
@@ -38,7 +39,7 @@ def save(answer: Savable, path: FilePath, table: DecisionTable | None = None) ->
     elif suffix == ".tex":
         text = latex_table(_rows(cuts, exact=False))
     elif suffix == ".cut" and isinstance(cuts, CutSet):
-        text = "\n".join([*rses_cuts(cuts, table), ""])
+        text = "\n".join([*rses_cuts(cuts, as_matrix(table).table if table else None), ""])
     elif suffix == ".rul" and isinstance(answer, RuleSet):
         text = "\n".join([*rses_rules(answer), ""])
     elif suffix in EXPORTS:
@@ -47,7 +48,8 @@ def save(answer: Savable, path: FilePath, table: DecisionTable | None = None) ->
         text = as_json("cuts", answer.to_saved())
     else:
         kinds = {CutResult: "cuts", ReductResult: "reducts", RuleSet: "rules"}
-        text = as_json(kinds[type(answer)], answer.to_dict())
+        tables = [table_record(as_matrix(table))] if table else []
+        text = as_json(kinds[type(answer)], answer.to_dict(), tables=tables)
     write_bytes(path, text.encode())
 
 

@@ -19,6 +19,7 @@ from rsbool.table.decision_table import LAST, DecisionTable
 from rsbool.table.names import Names, positions
 from rsbool.wording import listed
 
+_TABLE_SUFFIXES = (".csv", ".xlsx", ".arff", ".isf", ".tab", ".dat", ".data", ".lers")
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout has it alongside.
 _INSTANCES = (_PACKAGE if (_PACKAGE / "instances").is_dir() else _PACKAGE.parent) / "instances"
@@ -43,7 +44,7 @@ def read_table(
     `na_values`) are those of `DecisionTable.from_frame`, and override what the file declares.
     """
     data = read_bytes(path)
-    stem = "table" if path == STANDARD_INPUT else Path(Path(path).name.removesuffix(".gz")).stem
+    stem = _name_of(path)
     with _naming(path):
         found = sheet_of(
             data, path, format, encoding, sheet, sep=sep, decimal=decimal, header=header
@@ -51,6 +52,21 @@ def read_table(
         del data
         table = table_of(found, decision, **{"name": stem} | options)
     return replace(table, sources=(str(Path(path).absolute()),))
+
+
+def _name_of(path: FilePath) -> str:
+    return "table" if path == STANDARD_INPUT else Path(Path(path).name.removesuffix(".gz")).stem
+
+
+def table_files(path: FilePath) -> list[tuple[FilePath, str]]:
+    """A file, or the files in a folder that have the extension of a table; each with its name."""
+    if not Path(path).is_dir():
+        return [(path, _name_of(path))]
+    files = sorted(Path(path).iterdir())
+    found = [f for f in files if Path(f.name.lower().removesuffix(".gz")).suffix in _TABLE_SUFFIXES]
+    if not found:
+        raise InputError(f"the folder {path} holds no file that ends in {listed(_TABLE_SUFFIXES)}")
+    return [(file, _name_of(file)) for file in found]
 
 
 def table_of(

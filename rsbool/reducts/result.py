@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
+
 from rsbool.boolean.effort import Effort
 from rsbool.boolean.solver import Solution
 from rsbool.discernibility.result import Result, common_fields, outcome
@@ -39,6 +41,9 @@ class ReductResult(Result):
     def from_dict(cls, saved: dict[str, Any]) -> "ReductResult":
         attributes = tuple(saved["attributes"])
         return cls(attributes=attributes, pairs_left=saved["pairs_left"], **common_fields(saved))
+
+    def _shown(self) -> pd.DataFrame:
+        return pd.DataFrame({"attribute": self.attributes}, range(1, self.size + 1))
 
     def report(self) -> str:
         kind = "An approximate reduct" if self.pairs_left else "A reduct"

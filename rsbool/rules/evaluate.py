@@ -1,6 +1,7 @@
 """How well induced rules classify objects that they have not seen."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -10,7 +11,7 @@ import pandas as pd
 
 from rsbool.arrays import Ints
 from rsbool.boolean.solver import check_seed
-from rsbool.discernibility.matrix import Source, as_matrix
+from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
 from rsbool.discernibility.stream import check_count
 from rsbool.errors import InputError
 from rsbool.jit import clock
@@ -116,6 +117,7 @@ def evaluate(
     holdout: float | None = None,
     repeats: int | None = None,
     impute: Any = None,
+    prepare: Callable[[Discernibility], Discernibility] | None = None,
     fallback: Fallback = "partial",
     default: Any = MAJORITY,
     seed: int = 0,
@@ -125,7 +127,8 @@ def evaluate(
 
     `folds` is a number of stratified folds, "loo" for leave-one-out, or a scikit-learn splitter.
     `holdout` tests on that share instead, 5 times unless `repeats` says otherwise. `impute` is
-    "drop" (from the training set) or as for `fill_missing`. The rest goes to `induce_rules`.
+    "drop" (from the training set) or as for `fill_missing`. `prepare` may then discretize the
+    training matrix or select its attributes. The rest goes to `induce_rules`.
     """
     started, matrix = clock(), as_matrix(table)
     table = matrix.table
@@ -138,7 +141,8 @@ def evaluate(
         training, testing = table.take(train), table.take(test)
         if impute is not None and impute != "drop":
             testing = fill_missing(testing, impute, fitted_on=training)
-        rules = induce_rules(matrix.of(imputed(training, impute)), method, seed=seed, **induction)
+        fitted = matrix.of(imputed(training, impute))
+        rules = induce_rules(prepare(fitted) if prepare else fitted, method, seed=seed, **induction)
         found = rules.classify(testing, fallback=fallback, default=default)
         predicted = np.array([number.get(label, -1) for label in found["prediction"]])
         truth = table.classes[test]

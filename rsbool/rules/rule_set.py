@@ -16,6 +16,7 @@ from rsbool.discernibility.labels import exact_share
 from rsbool.discernibility.result import Status
 from rsbool.discernibility.stream import check_count
 from rsbool.errors import InputError
+from rsbool.notebook import card
 from rsbool.rules.covers import Covers, Draft
 from rsbool.rules.matching import Matcher
 from rsbool.rules.objects import Objects
@@ -293,3 +294,6 @@ class RuleSet:
 
     def __repr__(self) -> str:
         return "\n".join([self.report(SHOWN), *self.notes])
+
+    def _repr_html_(self) -> str:
+        return card(self.report(0).splitlines()[0], self.to_frame().round(3), self.notes)

@@ -1,133 +1,142 @@
-"""Heuristics beside the optimum."""
+"""Heuristics beside the optimum, over tables, values of s, methods and seeds."""
 
+import os
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any, cast
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import product
+from typing import Any
 
-import pandas as pd
-
-from rsbool.cuts.cut_set import CutSet, CutsLike
-from rsbool.cuts.discretize import checked_result
-from rsbool.cuts.md import md_cuts
-from rsbool.cuts.optimal import optimal_cuts
-from rsbool.cuts.problem import CutProblem
+from rsbool.boolean.effort import Effort
+from rsbool.boolean.proof import Engine
+from rsbool.cuts.discretize import METHODS
+from rsbool.cuts.optimal import with_neighbours
 from rsbool.cuts.result import CutResult
-from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
-from rsbool.discernibility.result import Result
+from rsbool.discernibility.matrix import Discernibility, as_matrix
+from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
 from rsbool.errors import InputError, Interrupted
-from rsbool.jit import clock
-from rsbool.reducts.search import greedy_reduct, minimum_reduct
-from rsbool.wording import aligned
+from rsbool.io.files import FilePath
+from rsbool.io.tables import read_table, table_files
+from rsbool.progress import Report
+from rsbool.study.cells import Cell, Heuristic, Row, Settings
+from rsbool.study.comparison import Comparison
+from rsbool.study.running import Runner, on_cluster
+from rsbool.study.store import Store
+from rsbool.table.names import Names
+from rsbool.wording import listed
 
-Heuristic = Callable[[Discernibility, int, int], CutsLike | CutResult]
-COLUMNS = ["table", "problem", "s", "method", "size", "lower_bound", "status", "seconds"]
-
-
-@dataclass(frozen=True)
-class Row:
-    """`result` is None for an s that the table cannot have."""
-
-    table: str
-    problem: str
-    s: int | None
-    method: str
-    result: Result | None
-
-    def to_dict(self) -> dict[str, Any]:
-        known = self.result.to_dict() if self.result else {"status": "skipped"}
-        known |= {"table": self.table, "problem": self.problem, "s": self.s, "method": self.method}
-        answer = [key for key in ("cuts", "attributes") if key in known]
-        return {key: known.get(key) for key in [*COLUMNS, "stopped_by", *answer]}
-
-
-@dataclass(frozen=True, repr=False)
-class Comparison:
-    rows: list[Row] = field(default_factory=list)
-
-    def to_frame(self) -> pd.DataFrame:
-        frame = pd.DataFrame([row.to_dict() for row in self.rows], columns=COLUMNS)
-        return frame.astype(dict.fromkeys(["s", "size", "lower_bound"], "Int64"))
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        results = [(row.table, row.result) for row in self.rows if row.result]
-        return tuple(
-            dict.fromkeys(f"{t}: {note}" for t, result in results for note in result.notes)
-        )
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"rows": [row.to_dict() for row in self.rows], "notes": list(self.notes)}
-
-    def report(self) -> str:
-        """The sizes, and the cuts themselves when there is one table and one s."""
-        lines = [[column.replace("_", " ") for column in COLUMNS]]
-        for row in map(Row.to_dict, self.rows):
-            row["seconds"] = None if row["seconds"] is None else f"{row['seconds']:.3f}"
-            lines.append(["-" if row[column] is None else row[column] for column in COLUMNS])
-        results = [row.result for row in self.rows if isinstance(row.result, CutResult)]
-        if not results or len({result.method for result in results}) < len(results):
-            return aligned(lines)
-        return f"{_side_by_side(results)}\n\n{aligned(lines)}"
-
-    def __repr__(self) -> str:
-        return "\n".join([self.report(), *self.notes])
-
-
-def _side_by_side(results: list[CutResult]) -> str:
-    lines = [["cuts on", *(f"{r.method}: {r.size}, {r.status}" for r in results)]]
-    for name in dict.fromkeys(cut.attribute for result in results for cut in result.cuts):
-        columns = [[repr(value) for value in result.cuts[name]] for result in results]
-        for start in range(0, max(map(len, columns)), 5):
-            parts = (", ".join(column[start : start + 5]) for column in columns)
-            lines.append(["" if start else name, *parts])
-    return aligned(lines)
+_METHODS = {"cuts": (*METHODS, "md-random"), "reduct": ("greedy", "exact")}
 
 
 def compare(
-    tables: Source | Iterable[Source],
+    tables: Any,
     s: int | str | Iterable[int | str] = "k",
     *,
+    methods: Names = ("md", "greedy", "exact"),
+    problems: Names = ("cuts", "reduct"),
     heuristics: Mapping[str, Heuristic] | None = None,
     seed: int = 0,
-    **search: Any,
+    seeds: Iterable[int] | None = None,
+    kinds: Mapping[str, Mapping[str, Any]] | None = None,
+    reducts: bool = False,
+    accuracy: bool = False,
+    clean_timings: bool = False,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    work_limit: float | None = None,
+    engine: Engine = "auto",
+    n_jobs: int = 1,
+    scheduler: str | None = None,
+    store: FilePath | None = None,
+    progress: bool | Report | None = None,
 ) -> Comparison:
-    """For each table, MD beside the optimal cuts at each s, and the greedy reduct beside a minimum.
+    """Run each method on each table: tables, matrices, files or folders of files.
 
     An s is a number, "k", "k-1", ... or "all". Each of `heuristics` is called as
-    `f(matrix, s, seed)` and returns cuts, which are checked. Other arguments go to each exact
-    search. Ctrl-C raises `Interrupted` with the rows so far.
+    `f(matrix, s, seed)` and returns cuts, which are checked. `kinds` maps a file's name, without
+    its extension, to options for `read_table`. `reducts` and `accuracy` ask for more columns.
+    With a `store` folder a study resumes. Ctrl-C raises `Interrupted` with the rows so far.
     """
-    single = isinstance(tables, str | pd.DataFrame) or not isinstance(tables, Iterable)
-    matrices = [as_matrix(table) for table in cast(Any, [tables] if single else tables)]
-    wanted = [s] if isinstance(s, str) or not isinstance(s, Iterable) else list(s)
-    cut_methods: dict[str, Callable[..., Result]] = {
-        "md": md_cuts,
-        **{name: partial(_run_heuristic, name, f, seed) for name, f in (heuristics or {}).items()},
-        "exact": partial(optimal_cuts, seed=seed, **search),
+    seeds = [seed] if seeds is None else list(dict.fromkeys(seeds))
+    for own in seeds:
+        Search(Effort(time_limit, work_limit), engine, own, n_jobs)
+    settings = Settings(time_limit, work_limit, engine, reducts, accuracy, clean_timings)
+    matrices = _matrices(tables, kinds or {})
+    plan = _plan(matrices, s, _chosen(methods, problems, heuristics or {}), seeds)
+    cells = {
+        key: Cell(row, matrix, settings, (heuristics or {}).get(row.method), progress=progress)
+        for key, (row, matrix) in enumerate(plan)
     }
-    if {"md", "exact"} & set(heuristics or ()):
-        raise InputError("the names 'md' and 'exact' are taken; give the heuristic another")
-    cells: list[tuple[Row, Callable[[], Result] | None]] = []
+    runner = Runner(None if store is None else Store(store), -1 if scheduler else n_jobs)
+    for key, cell in list(cells.items()):
+        if cell.row.s is not None and not 1 <= cell.row.s <= len(cell.matrix.attributes):
+            runner.rows[key] = cells.pop(key).row
+
+    def so_far() -> Comparison:
+        return Comparison([row for _, row in sorted(runner.rows.items())], settings)
+
+    try:
+        with on_cluster(scheduler):
+            _run_sweeps(cells, runner, [] if clean_timings else _sweeps(cells))
+    except KeyboardInterrupt:
+        raise Interrupted(so_far()) from None
+    return so_far()
+
+
+def _matrices(tables: Any, kinds: Mapping[str, Mapping[str, Any]]) -> dict[str, Discernibility]:
+    """By names that are made distinct."""
+    matrices, unused = [], set(kinds)
+    many = isinstance(tables, list | tuple | set | Iterator)
+    for given in tables if many else [tables]:
+        if not isinstance(given, str | os.PathLike):
+            matrices.append(as_matrix(given))
+            continue
+        for path, name in table_files(given):
+            matrices.append(as_matrix(read_table(path, **kinds.get(name, {}))))
+            unused.discard(name)
+    if unused:
+        raise InputError(f"kinds names {listed(sorted(unused))}, but no such file is in the study")
+    times: Counter[str] = Counter()
+    named = {}
     for matrix in matrices:
-        name, k = matrix.table.name, len(matrix.attributes)
-        for own in _values_of_s(wanted, k):
-            for method, run in cut_methods.items():
-                job = partial(run, matrix, own) if 1 <= own <= k else None
-                cells.append((Row(name, "cuts", own, method, None), job))
-        cells.append((Row(name, "reduct", None, "greedy", None), partial(greedy_reduct, matrix)))
-        exact = partial(minimum_reduct, matrix, seed=seed, **search)
-        cells.append((Row(name, "reduct", None, "exact", None), exact))
-    comparison = Comparison()
-    for row, compute in cells:
-        try:
-            comparison.rows.append(replace(row, result=compute() if compute else None))
-        except KeyboardInterrupt as stop:
-            if isinstance(stop, Interrupted):
-                comparison.rows.append(replace(row, result=stop.result))
-            raise Interrupted(comparison) from None
-    return comparison
+        times[name := matrix.table.name] += 1
+        named[name if times[name] == 1 else f"{name} ({times[name]})"] = matrix
+    return named
+
+
+def _chosen(
+    methods: Names, problems: Names, heuristics: Mapping[str, Heuristic]
+) -> dict[str, list[str]]:
+    """The methods for each problem, the exact one last."""
+    methods, problems = (
+        [own] if isinstance(own, str) else list(map(str, own)) for own in (methods, problems)
+    )
+    known = [*_METHODS["cuts"], "greedy"]
+    for given, allowed in ((methods, known), (problems, list(_METHODS))):
+        if unknown := [name for name in given if name not in allowed]:
+            raise InputError(f"unknown choice {unknown[0]!r}; there are: {', '.join(allowed)}")
+    if taken := [name for name in heuristics if name in known]:
+        raise InputError(f"the name {taken[0]!r} is taken; give the heuristic another")
+    return {
+        problem: sorted(
+            [
+                *(m for m in dict.fromkeys(methods) if m in _METHODS[problem]),
+                *(heuristics if problem == "cuts" else ()),
+            ],
+            key="exact".__eq__,
+        )
+        for problem in problems
+    }
+
+
+def _plan(
+    matrices: dict[str, Discernibility], s: Any, methods: dict[str, list[str]], seeds: list[int]
+) -> Iterator[tuple[Row, Discernibility]]:
+    wanted = [s] if isinstance(s, str) or not isinstance(s, Iterable) else list(s)
+    for (name, matrix), problem in product(matrices.items(), methods):
+        values: Any = _values_of_s(wanted, len(matrix.attributes)) if problem == "cuts" else [None]
+        for own, method, seed in product(values, methods[problem], seeds):
+            yield Row(name, problem, own, method, seed), matrix
 
 
 def _values_of_s(wanted: list[int | str], k: int) -> list[int]:
@@ -142,9 +151,37 @@ def _values_of_s(wanted: list[int | str], k: int) -> list[int]:
     return list(dict.fromkeys(values))
 
 
-def _run_heuristic(name: str, f: Heuristic, seed: int, matrix: Discernibility, s: int) -> CutResult:
-    started = clock()
-    answer = f(matrix, s, seed)
-    seconds = clock() - started
-    cuts = CutSet(answer.cuts if isinstance(answer, CutResult) else answer)
-    return checked_result(CutProblem(matrix, s), cuts, name, seconds)
+def _sweeps(cells: dict[int, Cell]) -> list[list[int]]:
+    """The keys of the exact searches for cuts that share a table and a seed, by ascending s."""
+    sweeps: dict[tuple[str, int], list[int]] = {}
+    for key, cell in sorted(cells.items(), key=lambda item: item[1].row.s or 0):
+        if (cell.row.problem, cell.row.method) == ("cuts", "exact"):
+            sweeps.setdefault((cell.row.table, cell.row.seed), []).append(key)
+    return list(sweeps.values())
+
+
+def _run_sweeps(cells: dict[int, Cell], runner: Runner, sweeps: list[list[int]]) -> None:
+    """Every second s waits, and starts from its neighbours' answers and bounds. Whatever the
+    number of workers, each cell then has the same inputs. At the end all pass theirs on."""
+
+    def results(keys: Iterable[int]) -> tuple[CutResult, ...]:
+        found = (runner.rows[key].result for key in keys)
+        return tuple(result for result in found if isinstance(result, CutResult))
+
+    beside = {
+        sweep[place]: sweep[place - 1 : place + 2 : 2]
+        for sweep in sweeps
+        for place in range(1, len(sweep), 2)
+    }
+    runner.run({key: cell for key, cell in cells.items() if key not in beside})
+    runner.run({key: replace(cells[key], neighbours=results(own)) for key, own in beside.items()})
+    for sweep in sweeps:
+        known = results(sweep)
+        for key in sweep:
+            row = runner.rows[key]
+            if isinstance(row.result, CutResult):
+                better = with_neighbours(cells[key].matrix, row.result, known)
+                measures = (
+                    row.measures if better.cuts == row.result.cuts else cells[key].measure(better)
+                )
+                runner.rows[key] = replace(row, result=better, measures=measures)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rsbool.arrays import Flags, Ints
 from rsbool.errors import InputError
+from rsbool.notebook import SHOWN_ROWS, card
 from rsbool.table import assumptions
 from rsbool.table.attribute import Attribute, Kind
 from rsbool.table.encode import Encoder
@@ -122,6 +125,22 @@ class DecisionTable:
     def kinds(self) -> dict[str, Kind]:
         return {attribute.name: attribute.kind for attribute in self.attributes}
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the names, kinds and values, but not of the row labels."""
+        columns = [*self.attributes, *filter(None, [self.decision])]
+        digest = hashlib.sha256(repr([(a.name, a.kind) for a in columns]).encode())
+        for attribute in columns:
+            values = attribute.values
+            digest.update(
+                values.astype("<f8").tobytes()
+                if values.dtype.kind == "f"
+                else repr(list(map(str, values.tolist()))).encode()
+            )
+        for codes in (*self.codes, self.classes):
+            digest.update(codes.astype("<i4", copy=False).tobytes())
+        return digest.hexdigest()
+
     def require_decision(self) -> Attribute:
         if self.decision is None:
             raise InputError("this needs a decision, and the table has none")
@@ -191,6 +210,11 @@ class DecisionTable:
 
     def __repr__(self) -> str:
         return "\n".join([self.summary, *self.notes])
+
+    def _repr_html_(self) -> str:
+        rows = np.arange(len(self))
+        ends = np.union1d(rows[:SHOWN_ROWS], rows[-SHOWN_ROWS:])
+        return card(self.summary, self.take(ends).to_frame(), self.notes)
 
 
 class _Builder:

@@ -65,7 +65,8 @@ class Delimited:
 
     def place(self, row: int) -> str:
         """The line of a row of the frame, found only when a message needs it."""
-        return f"line {next(islice(self._body(), row, None))[0]}"
+        found = next(islice(self._body(), row, None), None)
+        return f"line {found[0]}" if found else "the last line"
 
     def _read(self) -> pd.DataFrame:
         fits = {} if self.sep else {sep: self._fit(sep) for sep in SEPARATORS}

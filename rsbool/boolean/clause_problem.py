@@ -1,0 +1,71 @@
+"""Plain clauses from any source, as a problem for the solver."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from rsbool.arrays import Ints
+from rsbool.boolean.constraints import Constraints, Variables
+from rsbool.boolean.effort import Effort
+from rsbool.errors import TooLargeError
+
+MOST_GROUPS = 10_000
+
+
+class ClauseProblem:
+    """Clauses of variables from 0, none of them empty, and a positive cost for each variable."""
+
+    def __init__(self, clauses: Sequence[Sequence[int]], costs: Ints) -> None:
+        ordered = sorted((sorted(set(clause)) for clause in clauses), key=len)
+        self._lengths = np.array(list(map(len, ordered)), np.int64)
+        self._starts = np.cumsum(self._lengths) - self._lengths
+        self._members = np.fromiter(chain.from_iterable(ordered), np.int32)
+        self.variables = self._grouped(costs)
+
+    def _grouped(self, costs: Ints) -> Variables:
+        """The longest runs of variables with one cost in which no clause has a gap."""
+        before, after = self._members[:-1], self._members[1:]
+        gap = after > before + 1
+        gap[self._starts[1:] - 1] = False
+        last_before_gap = np.full(len(costs), -1)
+        np.maximum.at(last_before_gap, after[gap], before[gap])
+        firsts = [0]
+        for v in range(1, len(costs)):
+            if last_before_gap[v] >= firsts[-1] or costs[v] != costs[v - 1]:
+                firsts.append(v)
+        if len(firsts) > MOST_GROUPS:
+            raise TooLargeError(
+                f"the variables fall into {len(firsts):,} runs; the limit is {MOST_GROUPS:,}"
+            )
+        return Variables.in_groups(np.diff([*firsts, len(costs)]), costs[firsts])
+
+    def _open(self, choice: Ints | list[int]) -> Ints:
+        chosen = np.zeros(len(self.variables), np.bool_)
+        chosen[choice] = True
+        return np.flatnonzero(~np.logical_or.reduceat(chosen[self._members], self._starts))
+
+    def greedy(self) -> list[int]:
+        """Variables in the order taken, by open clauses per cost."""
+        taken: list[int] = []
+        members, clause = self._members, np.repeat(np.arange(len(self._starts)), self._lengths)
+        while len(members):
+            gains = np.bincount(members, minlength=len(self.variables)) / self.variables.cost
+            taken.append(int(gains.argmax()))
+            left = ~np.isin(clause, clause[members == taken[-1]])
+            members, clause = members[left], clause[left]
+        return taken
+
+    def violated(self, choice: Ints, limit: int, effort: Effort) -> Constraints:
+        effort.spend(2 * len(self._members))
+        rows = self._open(choice)[:limit]
+        low, high = np.zeros((2, len(rows), len(self.variables.group_cost)), np.int32)
+        for row, c in enumerate(rows):
+            members = self._members[self._starts[c] : self._starts[c] + self._lengths[c]]
+            groups, first, count = np.unique(self.variables.group[members], True, False, True)
+            low[row, groups], high[row, groups] = members[first], members[first] + count
+        origin = np.stack([rows, rows], axis=1).astype(np.int32)
+        return Constraints(low, high, np.ones(len(rows), np.int32), origin)
+
+    def needs(self, choice: Ints, variable: int, effort: Effort) -> Constraints:
+        return self.violated(choice[choice != variable], 1, effort)

@@ -1,0 +1,46 @@
+"""Axes to draw on, and saving what is drawn."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from rsbool.errors import InputError
+from rsbool.io.files import FilePath, write_bytes
+
+try:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+except ImportError:
+    raise InputError("plots need matplotlib: install rsbool's extra 'plot'") from None
+
+__all__ = ["Axes", "Figure", "MaxNLocator", "axes", "new_axes", "plain", "save"]
+
+
+def axes(ax: Axes | None) -> Axes:
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.subplots(layout="constrained")[1]
+
+
+def new_axes(count: int = 1) -> list[Axes]:
+    """Axes side by side, in a figure that opens no window."""
+    figure = Figure((5.5 * count + 0.5, 4.5), layout="constrained")
+    return list(figure.subplots(1, count, squeeze=False)[0])
+
+
+def plain(text: Any) -> str:
+    """Between dollar signs matplotlib would read mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def save(drawn: Any, path: FilePath) -> None:
+    """Save a figure, or the figure of some axes, in the format of the extension."""
+    data = BytesIO()
+    try:
+        drawn.figure.savefig(data, format=Path(path).suffix[1:] or "png", dpi=130)
+    except ValueError as error:
+        raise InputError(f"cannot draw {path}: {error}") from None
+    write_bytes(path, data.getvalue())

@@ -1,0 +1,71 @@
+"""Running cells here, in worker processes, or on a Dask cluster."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+
+from joblib import Parallel, delayed, parallel_config
+
+from rsbool.cuts.result import CutResult
+from rsbool.errors import InputError, Interrupted
+from rsbool.reducts.result import ReductResult
+from rsbool.study.cells import Cell, Row
+from rsbool.study.store import Store
+
+
+class Runner:
+    """`rows` has each cell's row, by its key, from the moment it is known."""
+
+    def __init__(self, store: Store | None, n_jobs: int) -> None:
+        self.rows: dict[int, Row] = {}
+        self._store, self._n_jobs = store, n_jobs
+
+    def run(self, cells: dict[int, Cell]) -> None:
+        for key, cell in cells.items():
+            if self._store and (row := self._store.get(cell)):
+                self.rows[key] = row
+        waiting = {key: cell for key, cell in cells.items() if key not in self.rows}
+        for key, row in (
+            self._serially(waiting) if self._n_jobs == 1 else self._in_parallel(waiting)
+        ):
+            self.rows[key] = row
+            if self._store:
+                self._store.put(cells[key], row)
+
+    def _serially(self, cells: dict[int, Cell]) -> Iterator[tuple[int, Row]]:
+        for key, cell in cells.items():
+            try:
+                yield _run(key, cell)
+            except Interrupted as stop:  # shown, but not stored
+                if isinstance(stop.result, CutResult | ReductResult) and not cell.settings.accuracy:
+                    self.rows[key] = replace(cell.row, result=stop.result)
+                raise
+
+    def _in_parallel(self, cells: dict[int, Cell]) -> Iterator[tuple[int, Row]]:
+        # The long cells go first. Shared arrays would be read-only, and need kernels of their own.
+        order = sorted(cells, key=lambda key: cells[key].row.method != "exact")
+        workers = Parallel(
+            self._n_jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None
+        )
+        yield from workers(delayed(_run)(key, replace(cells[key], progress=False)) for key in order)
+
+
+def _run(key: int, cell: Cell) -> tuple[int, Row]:
+    return key, cell.run()
+
+
+@contextmanager
+def on_cluster(scheduler: str | None) -> Iterator[None]:
+    """Send joblib's work to the Dask scheduler at this address, if there is one."""
+    with ExitStack() as stack:
+        if scheduler is not None:
+            try:
+                from distributed import Client
+
+                stack.enter_context(Client(scheduler, timeout=10))
+            except ImportError:
+                raise InputError("a scheduler needs Dask: install rsbool's extra 'dask'") from None
+            except (OSError, ValueError) as error:
+                raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
+            stack.enter_context(parallel_config("dask"))
+        yield

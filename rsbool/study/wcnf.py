@@ -1,0 +1,111 @@
+"""Solving covering instances that others give as WCNF."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import gcd
+from typing import Any
+
+import numpy as np
+from pysat.formula import WCNF
+
+from rsbool.boolean.clause_problem import ClauseProblem
+from rsbool.boolean.effort import Effort
+from rsbool.boolean.proof import Engine
+from rsbool.boolean.solver import Progress, Solution, prune_last_first, solve
+from rsbool.discernibility.result import Result, Status
+from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
+from rsbool.discernibility.terms import FINEST_COST
+from rsbool.errors import InputError, Interrupted, TooLargeError
+from rsbool.io.files import FilePath, read_bytes
+from rsbool.progress import Report, reporter
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class CoverResult(Result):
+    """`literals` satisfy every hard clause; each other variable takes its soft clause's value."""
+
+    literals: tuple[int, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"literals": list(self.literals), **super().to_dict()}
+
+    def report(self) -> str:
+        title = f"A cover of cost {self.cost} ({self.seconds:.3f} s): {self.verdict}"
+        return f"{title}\n  {' '.join(map(str, self.literals))}"
+
+
+def solve_wcnf(
+    formula: WCNF | FilePath,
+    *,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    work_limit: float | None = None,
+    engine: Engine = "auto",
+    seed: int = 0,
+    n_jobs: int = 1,
+    progress: bool | Report | None = None,
+) -> CoverResult:
+    """The cheapest way to satisfy a monotone WCNF: one in which no variable occurs with both signs
+    in the hard clauses, and each soft clause is a single literal."""
+    hard, costs, unavoidable = _checked(formula if isinstance(formula, WCNF) else _read(formula))
+    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress)
+    free = {literal for clause in hard for literal in clause if not costs[literal]}
+    clauses = [clause for clause in hard if free.isdisjoint(clause)]
+    literals = sorted({literal for clause in clauses for literal in clause}, key=abs)
+    unit = gcd(*(costs[literal] for literal in literals))
+    solution = Solution(np.zeros(0, np.int64), 0)
+
+    def in_costs(now: Progress) -> Progress:
+        return Progress(
+            now.seconds, unavoidable + unit * now.cost, unavoidable + unit * now.lower_bound
+        )
+
+    if clauses:
+        if max(costs[literal] for literal in literals) > unit * FINEST_COST:
+            raise TooLargeError(
+                f"weights may be {FINEST_COST:,} times their common divisor at most"
+            )
+        number = {literal: v for v, literal in enumerate(literals)}
+        units = np.array([costs[literal] // unit for literal in literals])
+        problem = ClauseProblem([[number[literal] for literal in c] for c in clauses], units)
+        with reporter(progress) as report:
+            show = None if report is None else lambda now: report(in_costs(now))
+            start = prune_last_first(problem, problem.greedy())
+            solution = solve(problem, start, search.effort, engine, seed, show)
+    chosen = [literals[v] for v in solution.choice]
+    cost, bound = (
+        unavoidable + paid
+        for paid in (sum(map(costs.__getitem__, chosen)), unit * solution.lower_bound)
+    )
+    result = CoverResult(
+        literals=tuple(sorted([*chosen, *free], key=abs)), method="exact", size=len(chosen),
+        cost=cost, lower_bound=bound, status=Status.OPTIMAL if cost == bound else Status.FEASIBLE,
+        stopped_by=solution.stopped_by, seconds=search.effort.seconds, preserve="", notes=(),
+        history=tuple(map(in_costs, solution.history)),
+    )  # fmt: skip
+    if result.stopped_by == "interrupt":
+        raise Interrupted(result)
+    return result
+
+
+def _read(path: FilePath) -> WCNF:
+    data = read_bytes(path)
+    try:
+        return WCNF(from_string=data.decode())
+    except (ValueError, ArithmeticError, LookupError, AssertionError) as error:
+        raise InputError(f"{path} is not a WCNF file ({error!r})") from None
+
+
+def _checked(formula: WCNF) -> tuple[list[list[int]], Counter[int], int]:
+    """The hard clauses, the extra cost of making each literal true, and what no answer can save."""
+    used = {literal for clause in formula.hard for literal in clause}
+    if not all(formula.hard):
+        raise InputError("the formula has an empty hard clause, so it cannot be satisfied")
+    if both := [literal for literal in used if -literal in used]:
+        raise InputError(f"the formula is not monotone: variable {abs(both[0])} has both signs")
+    weights: Counter[int] = Counter()
+    for clause, weight in zip(formula.soft, formula.wght, strict=True):
+        if len(clause) != 1 or weight != int(weight) or weight < 0:
+            raise InputError("each soft clause must be one literal with a whole, positive weight")
+        weights[-clause[0]] += int(weight)
+    costs = Counter({literal: max(weights[literal] - weights[-literal], 0) for literal in used})
+    return formula.hard, costs, sum(min(weights[v], weights[-v]) for v in set(map(abs, weights)))
