@@ -51,7 +51,13 @@ def _scatter(ax: Axes, table: DecisionTable, names: Sequence[str], groups: dict[
         for i, own in enumerate(groups.values())
     ]
     if 1 < len(groups) <= 12:
-        ax.legend(handles, list(map(plain, groups)), fontsize="small")
+        ax.legend(
+            handles,
+            list(map(plain, groups)),
+            fontsize="small",
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+        )
 
 
 def _most_cut(table: DecisionTable, cut_sets: Iterable[CutSet]) -> list[str]:
