@@ -108,3 +108,16 @@ def test_hitting_sets_in_one_word_and_in_several(spread):
         found = unpacked(np.concatenate(list(sets.batches(Effort()))), 9 * spread)[:, ::spread]
         assert sorted(map(tuple, found.tolist())) == sorted(expected)
         assert sum(sets.counts(Effort())) == len(expected)
+
+
+@pytest.mark.parametrize("cores", [2, 3])
+def test_workers_that_share_a_tree_miss_no_branch(cores, monkeypatch):
+    for name in ("SLICE", "TEAM_SLICE", "SOLO_SLICES"):
+        monkeypatch.setattr(branch, name, 1)  # so that subtrees change hands at every node
+    for seed in range(60):
+        variables, constraints = random_instance(seed, 9, 8, 40)
+        parts = [Part(variables, constraints, np.arange(len(variables)), ceiling=999) for _ in "12"]
+        list(maxsat.search(parts[0]))
+        list(branch.search(parts[1], cores))
+        assert parts[1].bound == parts[0].bound
+        assert_cover(parts[1].cover, parts[0].bound, variables, constraints)

@@ -1,162 +1,115 @@
 """The branch-and-bound engine: refutes one budget after another, so its bound keeps rising."""
 
 from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 
 from rsbool.arrays import Ints
 from rsbool.boolean import endgame
 from rsbool.boolean.effort import SLICE, Effort
-from rsbool.boolean.endgame import MOST_PICKS, Endgame, play
-from rsbool.boolean.lagrangian import is_affordable, tighten
-from rsbool.boolean.node import FREE, Node, Tree, gather, plant, tightest_row
+from rsbool.boolean.node import FREE, plant
 from rsbool.boolean.shrink import Part
-from rsbool.jit import helper, kernel
+from rsbool.boolean.subtree import FOUND, PAUSED, REFUTED, backtrack, explore, price_root
 
-PAUSED, REFUTED, FOUND, NARROWED = -1, -2, -3, -4
-STEPS_PER_NODE = 16
-STEPS_AT_ROOT = 40
-ENDGAME_LEAVES = 4000  # a node with about this few leaves below it is not worth bounding
+SOLO_SLICES = 5  # a budget gets more workers only once it has outlasted these
+TEAM_SLICE = 4 * SLICE  # longer, since all wait for the slowest
 
 
-def search(part: Part) -> Generator[int, None, None]:
+class _Worker:
+    """Searches one subtree at a time."""
+
+    def __init__(self, part: Part, budget: int) -> None:
+        count = len(part.variables)
+        depth = min(budget // int(part.variables.cost.min()), count) + 1
+        self.tree, self.node = plant(part, depth)
+        self._end = endgame.prepare(len(part.constraints), count)
+        self.outcome = REFUTED
+
+    @property
+    def work(self) -> int:
+        return int(self.node.n.work)
+
+    @property
+    def cover(self) -> Ints:
+        return np.sort(self.tree.picked[: self.tree.n.depth])
+
+    def start_at_root(self) -> None:
+        tree, self.outcome = self.tree, PAUSED
+        tree.closed_at[:], tree.is_picked[:] = FREE, 0
+        tree.n.depth = tree.n.floor = tree.n.spent = 0
+
+    def advance(self, budget: int, allowance: int) -> int:
+        self.outcome = explore(self.tree, self.node, self._end, budget, allowance)
+        return self.outcome
+
+    def take_over_from(self, other: "_Worker") -> None:
+        """Take the highest branch that the other has not entered: that without its first pick."""
+        ours, theirs, floor = self.tree, other.tree, int(other.tree.n.floor)
+        ours.closed_at[:], ours.is_picked[:] = theirs.closed_at, 0
+        for name in ("row_count", "rows", "prices", "shares"):
+            getattr(ours, name)[floor] = getattr(theirs, name)[floor]
+        picked = ours.picked[: floor + 1] = theirs.picked[: floor + 1]
+        ours.is_picked[picked] = 1
+        ours.n.depth, ours.n.floor, ours.n.spent = floor + 1, floor, ours.cost[picked].sum()
+        backtrack(ours)
+        theirs.n.floor, self.outcome = floor + 1, PAUSED
+
+
+def search(part: Part, cores: int = 1) -> Generator[int, None, None]:
     """Raise the part's bound until it is settled. Yields its work."""
-    tree, node, end = _prepare(part, part.ceiling)
-    typical_cost = int(part.variables.cost.mean())
-    yield from _bound_root(part, tree, node)
+    leader, typical_cost = _Worker(part, part.ceiling), int(part.variables.cost.mean())
+    yield from _bound_root(part, leader)
     while not part.settled:
         budget = min(part.bound + typical_cost, part.ceiling) - 1
-        tree.closed_at[:], tree.is_picked[:], tree.n.depth, tree.n.spent = FREE, 0, 0, 0
-        outcome = PAUSED
-        while outcome == PAUSED and part.bound <= budget < part.ceiling:
-            outcome = _explore(tree, node, end, budget, SLICE)
-            if outcome == REFUTED:
+        with closing(_try_budget(part, leader, budget, cores)) as steps:
+            while part.bound <= budget < part.ceiling:
+                yield next(steps)
+
+
+def _try_budget(part: Part, leader: _Worker, budget: int, cores: int) -> Generator[int, None, None]:
+    """The workers go in lockstep and share out subtrees between slices, so a run repeats."""
+    leader.start_at_root()
+    team, slices = [leader], 0
+    with ThreadPoolExecutor(cores) as threads:
+        while True:
+            slices += 1
+            if slices == SOLO_SLICES:
+                team += [_Worker(part, budget) for _ in range(cores - 1)]
+            for idle in (worker for worker in team if worker.outcome == REFUTED):
+                spare = [w for w in team if w.outcome == PAUSED and w.tree.n.depth > w.tree.n.floor]
+                if spare:
+                    idle.take_over_from(min(spare, key=lambda worker: worker.tree.n.floor))
+            first, *others = (worker for worker in team if worker.outcome == PAUSED)
+            allowance = TEAM_SLICE if len(others) + 1 == cores > 1 else SLICE
+            running = [threads.submit(worker.advance, budget, allowance) for worker in others]
+            outcomes = [first.advance(budget, allowance), *(own.result() for own in running)]
+            if FOUND in outcomes:
+                part.found([first, *others][outcomes.index(FOUND)].cover)
+            elif PAUSED not in outcomes:
                 part.bound = budget + 1
-            elif outcome == FOUND:
-                part.found(np.sort(tree.picked[: tree.n.depth]))
-            yield int(node.n.work)
+            yield max(worker.work for worker in (first, *others))
 
 
 def covers(part: Part, budget: int, effort: Effort) -> Iterator[Ints]:
     """If `budget` is the least cost: every cheapest cover, or one that swaps within groups turn
     it into."""
-    tree, node, end = _prepare(part, budget)
-    while (outcome := _explore(tree, node, end, budget, SLICE)) != REFUTED:
-        effort.spend(int(node.n.work))
-        if outcome == FOUND:
-            yield np.sort(tree.picked[: tree.n.depth])
-            _backtrack(tree)
+    worker = _Worker(part, budget)
+    while worker.advance(budget, SLICE) != REFUTED:
+        effort.spend(worker.work)
+        if worker.outcome == FOUND:
+            yield worker.cover
+            backtrack(worker.tree)
 
 
-def _prepare(part: Part, budget: int) -> tuple[Tree, Node, Endgame]:
-    count = len(part.variables)
-    tree, node = plant(part, depth=min(budget // int(part.variables.cost.min()), count) + 1)
-    return tree, node, endgame.prepare(len(part.constraints), count)
-
-
-def _bound_root(part: Part, tree: Tree, node: Node) -> Generator[int, None, None]:
-    """Converge the root's prices, for as long as that lifts the bound by a good part of a pick."""
+def _bound_root(part: Part, worker: _Worker) -> Generator[int, None, None]:
+    """Converge the root's prices, for as long as that lifts the bound by a part of a pick."""
     cheapest, estimate, stalls = int(part.variables.cost.min()), 0.0, 0
-    while stalls < 2 and not part.settled:
+    while stalls < 2 + estimate / cheapest // 5 and not part.settled:
         budget = max(int(estimate), cheapest)
-        slack, rate = _price_root(tree, node, budget), int(node.n.rate)
+        slack, rate = price_root(worker.tree, worker.node, budget), int(worker.node.n.rate)
         part.bound = max(part.bound, budget - slack // rate)
-        stalls = stalls + 1 if budget - slack / rate < estimate + 0.1 * cheapest else 0
+        stalls = stalls + 1 if budget - slack / rate < estimate + 0.05 * cheapest else 0
         estimate = max(estimate, budget - slack / rate)
-        yield int(node.n.work)
-
-
-@kernel
-def _price_root(tree: Tree, node: Node, budget: int) -> int:
-    node.n.work = 0
-    gather(tree, node)
-    return tighten(node, tree.prices[0], tree.shares[0], budget, STEPS_AT_ROOT, True)
-
-
-@kernel
-def _explore(tree: Tree, node: Node, end: Endgame, budget: int, allowance: int) -> int:
-    """Depth-first search for a cover within `budget`: first with a variable, then without it.
-
-    Invariant: if such a cover exists, one agrees with the current path or with a branch still
-    to come. After FOUND it is `tree.picked[:tree.n.depth]`; after PAUSED, call again.
-    """
-    node.n.work = 0
-    while node.n.work < allowance:
-        tree.n.nodes += 1
-        verdict = _examine(tree, node, end, budget - tree.n.spent)
-        if verdict >= 0:
-            _pick(tree, verdict)
-        elif verdict == REFUTED and tree.n.depth:
-            _exclude_last_pick(tree)
-        elif verdict != NARROWED:
-            return verdict
-    return PAUSED
-
-
-@helper
-def _examine(tree: Tree, node: Node, end: Endgame, budget: int) -> int:
-    """FOUND, REFUTED, NARROWED (variables were excluded), or the variable to branch on."""
-    if budget < 0 or not gather(tree, node):
-        return REFUTED
-    if node.n.rows == 0:
-        return FOUND
-    picks = budget // node.n.cheapest
-    if node.n.most_need > picks:
-        return REFUTED
-    row, width, literals = tightest_row(node)
-    if width == node.need[row]:
-        return int(node.variable[node.low[node.start[row]]])
-    # Below the first pick, rows of about half the mean width are left to branch on.
-    leaves = width * (literals / node.n.rows / 2) ** (min(picks, MOST_PICKS) - 2)
-    if node.n.most_need == 1 and picks <= MOST_PICKS and (picks <= 2 or leaves <= ENDGAME_LEAVES):
-        count = play(end, node, budget)
-        for position in range(count):
-            _pick(tree, node.variable[end.picked[position]])
-        return FOUND if count else REFUTED
-    depth = tree.n.depth
-    slack = tighten(node, tree.prices[depth], tree.shares[depth], budget, STEPS_PER_NODE, False)
-    return REFUTED if slack < 0 else _most_promising(tree, node, slack)
-
-
-@helper
-def _most_promising(tree: Tree, node: Node, slack: int) -> int:
-    """Exclude the variables that the slack cannot afford. Of the others, the one with the largest
-    share: both picking and excluding it move the bound."""
-    best, best_share = NARROWED, -1.0
-    for v in range(node.n.variables):
-        if not is_affordable(node, v, slack):
-            tree.closed_at[node.variable[v]] = tree.n.depth
-        elif best == NARROWED or node.mean_share[v] > best_share:
-            best, best_share = node.variable[v], node.mean_share[v]
-    return best
-
-
-@helper
-def _pick(tree: Tree, v: int) -> None:
-    depth = tree.n.depth
-    tree.picked[depth], tree.closed_at[v], tree.is_picked[v] = v, depth, 1
-    tree.row_count[depth + 1] = tree.row_count[depth]
-    for position in range(tree.row_count[depth]):
-        tree.rows[depth + 1, position] = tree.rows[depth, position]
-        tree.prices[depth + 1, position] = tree.prices[depth, position]
-    for w in range(len(tree.cost)):
-        tree.shares[depth + 1, w] = tree.shares[depth, w]
-    tree.n.spent += tree.cost[v]
-    tree.n.depth += 1
-
-
-@helper
-def _exclude_last_pick(tree: Tree) -> None:
-    """Go up one level. The variable picked there stays closed."""
-    tree.n.depth -= 1
-    for v in range(len(tree.cost)):
-        if tree.closed_at[v] > tree.n.depth:
-            tree.closed_at[v] = FREE
-    picked = tree.picked[tree.n.depth]
-    tree.is_picked[picked] = 0
-    tree.n.spent -= tree.cost[picked]
-
-
-@kernel
-def _backtrack(tree: Tree) -> None:
-    _exclude_last_pick(tree)
+        yield worker.work

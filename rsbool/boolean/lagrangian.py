@@ -11,12 +11,16 @@ exact. Floating point only steers the prices: they play against fractional *shar
 variables, and both sides multiply their weights by how well each does. On these matrices, whose
 neighbouring columns are nearly equal, that gets near the linear program's bound in a few steps,
 where a subgradient zigzags.
+
+A range counts once however many variables it holds. So a range may carry less than its row's
+price, with the difference taken off what must be carried; its *trust* falls while it is overfull.
 """
 
 from rsbool.arrays import Floats
 from rsbool.boolean.node import Node
 from rsbool.jit import helper, steering
 
+TRUST_PACE = 0.5
 PRICE_TOTAL = 2**30  # costs must not exceed 2**24
 SHARE_PACE = 2.6
 PRICE_PACE = 0.5  # the product of the two paces must stay under about 1.5, or they oscillate
@@ -36,15 +40,20 @@ def _growth(rate: float) -> float:
 @helper
 def _charge_rows(node: Node) -> int:
     """Fill `load` from the prices with a difference array; the load that a cover must carry."""
-    load, needed = node.load, 0
+    load, price, needed = node.load, node.whole_price, 0
     for v in range(node.n.variables + 1):
         load[v] = 0
     for c in range(node.n.rows):
-        price = min(max(int(node.price[c] * PRICE_TOTAL), 0), PRICE_TOTAL)
-        needed += node.need[c] * price
-        for r in range(node.start[c], node.start[c + 1]):
-            load[node.low[r]] += price
-            load[node.high[r]] -= price
+        price[c] = min(max(int(node.price[c] * PRICE_TOTAL), 0), PRICE_TOTAL)
+        needed += node.need[c] * price[c]
+    with_demands = node.n.most_need > 1
+    for r in range(node.n.ranges):
+        own = whole = price[node.row[r]]
+        if with_demands:
+            own = min(max(int(whole * node.trust[r]), 0), whole)
+            needed -= whole - own
+        load[node.low[r]] += own
+        load[node.high[r]] -= own
     running = 0
     for v in range(node.n.variables):
         running = load[v] = running + load[v]
@@ -100,12 +109,20 @@ def _move_shares(node: Node, budget: int) -> float:
 @steering
 def _move_prices(node: Node) -> None:
     """Raise the prices of the rows that the shares do not cover."""
-    ahead, price = node.running_share, node.price
+    ahead, price, running = node.running_share, node.price, node.running_cover
+    for r in range(node.n.ranges):
+        running[r + 1] = ahead[node.high[r]] - ahead[node.low[r]]
+    if node.n.most_need > 1:
+        for r in range(node.n.ranges):
+            excess = running[r + 1] - 1.0
+            trust = min(max(node.trust[r] * _growth(-TRUST_PACE * excess), 1e-3), 1.0)
+            node.trust[r] = trust if node.need[node.row[r]] > 1 else 1.0
+            running[r + 1] = 1.0 + node.trust[r] * excess
+    total = 0.0
+    for r in range(node.n.ranges):
+        total = running[r + 1] = total + running[r + 1]
     for c in range(node.n.rows):
-        covered = 0.0
-        for r in range(node.start[c], node.start[c + 1]):
-            covered += ahead[node.high[r]] - ahead[node.low[r]]
-        node.covered[c] = covered
+        node.covered[c] = running[node.start[c + 1]] - running[node.start[c]]
     for c in range(node.n.rows):
         price[c] *= _growth(PRICE_PACE * (1.0 - node.covered[c] / node.need[c]))
     _normalise_prices(node, 1e-7)
@@ -138,6 +155,8 @@ def tighten(
     for v in range(node.n.variables):
         node.share[v] = node.mean_share[v] = shares[node.variable[v]] + spread
         node.mean_load[v] = 0
+    if node.n.most_need > 1 and not thorough:
+        node.trust[: node.n.ranges] = 1.0
     mean_needed = 0
     for step in range(steps):
         node.n.work += node.n.ranges + 3 * node.n.variables + 3 * node.n.rows

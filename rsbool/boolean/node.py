@@ -27,7 +27,7 @@ class Tree(NamedTuple):
     rows: Ints  # those not yet satisfied
     prices: Floats  # of those rows, and
     shares: Floats  # of the variables: a warm start for the bound
-    n: Any  # counters: depth, spent, nodes
+    n: Any  # counters: depth, floor (the depth of the subtree's root), spent, nodes
 
 
 class Node(NamedTuple):
@@ -36,10 +36,14 @@ class Node(NamedTuple):
     start: Ints
     low: Ints
     high: Ints
+    row: Ints  # by range, as are the next two
+    trust: Floats  # the part of its row's price that it carries
+    running_cover: Floats
     # By row
     need: Ints
     price: Floats
     covered: Floats
+    whole_price: Ints
     # By variable
     variable: Ints  # its number in the tree
     cost: Ints
@@ -74,15 +78,16 @@ def plant(part: Part, depth: int) -> tuple[Tree, Node]:
         np.full(count, FREE, np.int32),
         np.zeros(count, np.uint8),
         picked, row_count, row_lists, prices, shares,
-        counters(depth=0, spent=0, nodes=0),
+        counters(depth=0, floor=0, spent=0, nodes=0),
     )  # fmt: skip
-    low, high = np.zeros((2, start[-1] + 1), np.uint32)
+    low, high, row = np.zeros((3, start[-1] + 1), np.uint32)
     price, covered = np.zeros((2, rows))
     variable, cost, load, mean_load = np.zeros((4, count + 1), np.int64)
     share, mean_share, running_share = np.zeros((3, count + 1))
     rank, picks = np.zeros((2, count + 1), np.int32)
     node = Node(
-        np.zeros_like(start), low, high, np.zeros(rows, np.int64), price, covered,
+        np.zeros_like(start), low, high, row, np.ones(len(row)), np.zeros(len(row)),
+        np.zeros(rows, np.int64), price, covered, np.zeros(rows, np.int64),
         variable, cost, load, mean_load, share, mean_share, running_share, rank, picks,
         counters(rows=0, variables=0, ranges=0, most_need=0, cheapest=0, rate=0, work=0),
     )  # fmt: skip
@@ -109,6 +114,7 @@ def gather(tree: Tree, node: Node) -> bool:
             hit = picks[high] != picks[low]
             need -= hit
             node.low[ranges], node.high[ranges] = rank[low], rank[high]
+            node.row[ranges] = count
             ranges += (rank[high] != rank[low]) & (not hit)
         node.n.work += 2 * (tree.start[c + 1] - tree.start[c])
         if need <= 0:

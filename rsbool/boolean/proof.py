@@ -19,18 +19,21 @@ Steps = Generator[int, None, None]
 
 HEAD_START = 3_000_000  # steps of branching before MaxSAT gets a turn; most parts need fewer
 EVEN_PICKS = 22  # at this bound the two engines get equal shares of the work
+PATIENCE = 2_000_000_000  # steps without a gain in which an equal share falls by half
 
 
 class Proof:
     """Raises `bound` towards the least cost of a cover. On getting there it sets `cover`."""
 
-    def __init__(self, variables: Variables, constraints: Constraints, engine: Engine) -> None:
+    def __init__(
+        self, variables: Variables, constraints: Constraints, engine: Engine, cores: int = 1
+    ) -> None:
         self.bound = 0
         self.cover: Ints | None = None
         self.witnesses = constraints.origin  # of constraints that force the bound
         self._ceiling = 0
         self._shrinking_work = self._search_work = 0
-        self._steps = self._run(variables, constraints, _ENGINES[engine])
+        self._steps = self._run(variables, constraints, lambda part: _ENGINES[engine](part, cores))
 
     def advance(self, ceiling: int) -> int:
         """Do a slice of work, and say how much. The bound stops at `ceiling`, which may fall."""
@@ -74,29 +77,32 @@ class Proof:
             self.cover = np.sort(np.concatenate([forced, *covers]))
 
 
-def _both_engines(part: Part) -> Steps:
+def _both_engines(part: Part, cores: int) -> Steps:
     """Share the work between the engines, each building on the bound of the other.
 
     Branching wins while few picks are needed and MaxSAT when many are, so the ratio of their
-    shares follows the bound.
+    shares follows the bound. MaxSAT's share falls the longer it has raised no bound.
     """
-    with closing(branch.search(part)) as branching, closing(maxsat.search(part)) as cores:
-        branched = credit = 0.0
+    with closing(branch.search(part, cores)) as branching, closing(maxsat.search(part)) as by_cores:
+        branched = credit = fruitless = 0.0
         while not part.settled:
             if credit < SLICE // 4:
                 work = next(branching, 0)
                 branched += work
                 picks = part.bound / part.variables.cost.min()
+                share = min(max((picks / EVEN_PICKS) ** 5, 0.02), 3)
                 if branched > HEAD_START:
-                    credit += work * min(max((picks / EVEN_PICKS) ** 5, 0.02), 10)
+                    credit += work * share / (1 + fruitless / (share * PATIENCE))
             else:
-                work = next(cores, 0)
+                before = part.bound
+                work = next(by_cores, 0)
                 credit -= work
+                fruitless = 0 if part.bound > before else fruitless + work
             yield work
 
 
-_ENGINES: dict[Engine, Callable[[Part], Steps]] = {
+_ENGINES: dict[Engine, Callable[[Part, int], Steps]] = {
     "auto": _both_engines,
-    "maxsat": maxsat.search,
+    "maxsat": lambda part, _: maxsat.search(part),
     "branch": branch.search,
 }

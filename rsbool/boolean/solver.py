@@ -21,7 +21,7 @@ from rsbool.errors import InputError
 
 FIRST_TURN = 1_000_000  # steps; later turns grow with the work done
 BATCH = 50  # constraints added for one failed cover
-NEAR = 0.7  # with the bound at this share of the cost, proving gets most of the work
+NEAR = 0.6  # with the bound below this share of the cost, local search gets most of the work
 
 
 class Progress(NamedTuple):
@@ -71,9 +71,10 @@ def solve(
     seed: int = 0,
     report: Callable[[Progress], None] | None = None,
     known_bound: int = 0,
+    cores: int = 1,
 ) -> Solution:
     """Improve the valid, irreducible choice `start` until it is proven best or a limit is met."""
-    search = _Search(problem, start, effort, engine, seed)
+    search = _Search(problem, start, effort, engine, seed, cores)
     search.bound = max(search.bound, known_bound)
     effort.on_spend = None if report is None else lambda: report(search.progress)
     stopped_by = None
@@ -94,9 +95,10 @@ def solve(
 
 class _Search:
     def __init__(
-        self, problem: Problem, start: Ints, effort: Effort, engine: Engine, seed: int
+        self, problem: Problem, start: Ints, effort: Effort, engine: Engine, seed: int, cores: int
     ) -> None:
         self.problem, self.effort, self.engine, self.seed = problem, effort, engine, seed
+        self.cores = cores
         self.best = start
         self.cost = problem.variables.cost_of(start)
         # An irreducible choice is empty only if the empty choice is valid.
@@ -121,8 +123,14 @@ class _Search:
         self.local.add(self.problem.violated(self.best[:0], 4 * BATCH, self.effort))
         while not self.proven:
             turn = max(FIRST_TURN, self.effort.steps // 4)
-            stalled = self._search_locally(turn)
-            self._try_to_prove(turn * (8 if stalled and self.bound >= NEAR * self.cost else 1))
+            if self.bound < NEAR * self.cost:
+                self._search_locally(turn)
+                self._try_to_prove(turn // 2)
+                continue
+            # The fewer sizes are left to try, the less local search can gain.
+            gap = (self.cost - self.bound) / self.problem.variables.cost.min()
+            stalled = self._search_locally(max(FIRST_TURN, int(turn * min(gap / 6, 1) ** 2)))
+            self._try_to_prove(turn if stalled else turn // 4)
 
     def _search_locally(self, patience: int) -> bool:
         """Look for cheaper covers; whether it went `patience` steps without finding any."""
@@ -150,7 +158,9 @@ class _Search:
         # A stale proof cannot finish, but one that is still shrinking will at least give a bound.
         if self.proof is None or (self.proof_is_stale and self.proof.well_under_way):
             self.drop_proof()
-            self.proof = Proof(self.problem.variables, self.local.constraints, self.engine)
+            self.proof = Proof(
+                self.problem.variables, self.local.constraints, self.engine, self.cores
+            )
             self.proof_is_stale = False
         until = self.effort.steps + steps
         while not self.proven and self.effort.steps < until:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import click
 
+from rsbool.cli import display
 from rsbool.cli.display import ListWriter, tally
 from rsbool.cuts.discretize import METHODS
 from rsbool.cuts.preparation import Discretize, discretized
@@ -143,42 +144,15 @@ class Run:
     def show(self, answer: results.Answer) -> None:
         self.note(answer.notes)
         document = self.json({**answer.to_dict(), "notes": answer.notes})
-        as_json = self.options["as_json"]
-        click.echo(document if as_json else printable(answer.report()))
-        if (
-            self.output
-            and isinstance(answer, Comparison)
-            and self.output.suffix.lower() != ".json"
-            and not as_json
-        ):
-            answer.save(self.output)
-        elif self.output and self.output.suffix.lower() in EXPORTS and isinstance(answer, Savable):
-            save(answer, self.output, self.matrix.table)
-        elif (
-            self.output
-            and self.output.suffix.lower() in (".csv", ".tex")
-            and (rows := getattr(answer, "rows", None))
-        ):
-            write_bytes(
-                self.output,
-                (csv_text if self.output.suffix.lower() == ".csv" else latex_table)(rows).encode(),
-            )
-        elif self.output and self.output.suffix.lower() in EXPORTS:
-            raise InputError(
-                f"this result cannot be saved as {self.output.suffix}; use .json or .txt"
-            )
-        elif self.output:
-            as_json |= self.output.suffix.lower() == ".json"
-            with replacing(self.output) as file:
-                print(
-                    document if as_json else "\n".join([answer.report(), *answer.notes]), file=file
-                )
+        click.echo(document if self.options["as_json"] else printable(answer.report()))
+        if self.output:
+            _save(answer, document, self.output, self.matrices)
 
     def show_stream(
         self, key: str, stream: Stream[Any], plain: Callable[[Any], Any], **facts: Any
     ) -> None:
         """Print answers as they come, so that memory does not grow with their number."""
-        if self.output and self.output.suffix.lower() in EXPORTS:
+        if self.output and self.output.suffix.lower() in (*EXPORTS, ".html"):
             raise InputError(f"a list cannot be saved as {self.output.suffix}; use .json or .txt")
         self.note(stream.notes)
         with ExitStack() as files:
@@ -227,6 +201,29 @@ class Run:
             tables=list(map(results.table_record, self.matrices)),
             settings=settings,
         )
+
+
+def _save(
+    answer: results.Answer, document: str, path: Path, matrices: list[Discernibility]
+) -> None:
+    """The extension decides. An unknown one gets text, unless --json was given."""
+    suffix = path.suffix.lower()
+    rows = answer.rows if isinstance(answer, display.Shown) else ()
+    if suffix == ".json" or (
+        suffix not in (*EXPORTS, ".txt", ".md", ".html")
+        and click.get_current_context().params["as_json"]
+    ):
+        write_bytes(path, f"{document}\n".encode())
+    elif isinstance(answer, Comparison) and suffix in (".csv", ".tex", ".md", ".html"):
+        answer.save(path)
+    elif isinstance(answer, Savable) and suffix in EXPORTS:
+        save(answer, path, matrices[0])
+    elif rows and suffix in (".csv", ".tex"):
+        write_bytes(path, (csv_text if suffix == ".csv" else latex_table)(rows).encode())
+    elif suffix in (*EXPORTS, ".html"):
+        raise InputError(f"this result cannot be saved as {suffix}; use .json or .txt")
+    else:
+        write_bytes(path, "\n".join([answer.report(), *answer.notes, ""]).encode())
 
 
 def _check_output(output: Path, inputs: list[str]) -> None:

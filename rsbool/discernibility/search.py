@@ -1,5 +1,6 @@
 """Running the exact solver on a discernibility function."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -21,6 +22,7 @@ from rsbool.errors import InputError, Interrupted
 from rsbool.progress import Report, reporter
 
 DEFAULT_TIME_LIMIT = 60.0
+MOST_CORES = 256
 
 Answer = TypeVar("Answer", bound=Result)
 
@@ -43,6 +45,10 @@ class Search:
         if not isinstance(self.n_jobs, Integral) or not (self.n_jobs >= 1 or self.n_jobs == -1):
             raise InputError(f"n_jobs must be 1 or more, or -1 for all cores; got {self.n_jobs!r}")
 
+    @property
+    def cores(self) -> int:
+        return (os.cpu_count() or 1) if self.n_jobs == -1 else min(self.n_jobs, MOST_CORES)
+
     def run(
         self,
         problem: PairProblem,
@@ -59,7 +65,14 @@ class Search:
         with reporter(self.progress) as report:
             show = None if report is None else lambda now: report(terms.in_amounts(now))
             solution = solve(
-                restricted, start, self.effort, self.engine, self.seed, show, known_bound
+                restricted,
+                start,
+                self.effort,
+                self.engine,
+                self.seed,
+                show,
+                known_bound,
+                self.cores,
             )
         if len(free):
             taken = [*free.tolist(), *solution.choice.tolist()]

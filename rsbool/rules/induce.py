@@ -1,6 +1,5 @@
 """Inducing rules, by any method."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -61,7 +60,7 @@ def induce_rules(
     The limits apply to the last three methods.
     """
     effort = Effort(time_limit, work_limit)
-    Search(effort, seed=seed, n_jobs=n_jobs)
+    cores = Search(effort, seed=seed, n_jobs=n_jobs).cores
     if method not in METHODS:
         raise InputError(
             f"the method for rules must be one of {', '.join(METHODS)}; got {method!r}"
@@ -105,7 +104,7 @@ def induce_rules(
     confidence = matrix.beta if min_confidence is None else exact_share(min_confidence)
     inducer = _inducer(method, matrix, max_length, support, confidence, seed)
     tasks = list(concepts(matrix, possible or method == "reduct"))
-    found, interrupted = _for_each_class(inducer, tasks, effort, n_jobs)
+    found, interrupted = _for_each_class(inducer, tasks, effort, cores)
 
     condition = cache(partial(condition_of, matrix, by_equality=method not in COVERING))
     drafts = [
@@ -158,10 +157,9 @@ def _inducer(
 
 
 def _for_each_class(
-    inducer: Inducer, tasks: list[Concept], effort: Effort, n_jobs: int
+    inducer: Inducer, tasks: list[Concept], effort: Effort, workers: int
 ) -> tuple[list[Found], bool]:
     """What each class gives, and whether Ctrl-C cut that short. The kernels release the GIL."""
-    workers = (os.cpu_count() or 1) if n_jobs == -1 else n_jobs
 
     def induce(position: int) -> Found:
         rounds_left = ceil((len(tasks) - position) / workers)

@@ -70,7 +70,7 @@ def solve_wcnf(
         with reporter(progress) as report:
             show = None if report is None else lambda now: report(in_costs(now))
             start = prune_last_first(problem, problem.greedy())
-            solution = solve(problem, start, search.effort, engine, seed, show)
+            solution = solve(problem, start, search.effort, engine, seed, show, cores=search.cores)
     chosen = [literals[v] for v in solution.choice]
     cost, bound = (
         unavoidable + paid
