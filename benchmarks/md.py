@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from harness import arguments, header, in_r, load, row, timed
+from harness import arguments, header, in_own_process, in_r, load, row, timed
 
 import rsbool as rb
 
@@ -19,11 +19,16 @@ cat(length(unlist(cuts$cut.values)), seconds)
 """
 
 
+def below_k(folder, name, s):
+    return rb.md_cuts(load(folder, name), s)
+
+
 def main():
     given = arguments(
         __doc__,
         TABLES,
         r_library=(None, "the R library folder that holds RoughSets"),
+        below_k=("letter", "the table for s = 2 and s = 8"),
         limit=(60.0, "seconds for each run of the peer"),
     )
     peer_columns = ["RoughSets cuts", "RoughSets (s)", "ratio"] if given.r_library else []
@@ -37,6 +42,11 @@ def main():
             )
             peer = [size, seconds, seconds / ours]
         row(name, result.size, ours, *peer)
+    for s in (2, 8):
+        result, _, peak = in_own_process(below_k, given.folder, given.below_k, s)
+        print(
+            f"\n{given.below_k}, s = {s}: {result.size} cuts, {result.seconds:.1f} s, {peak:.0f} MB"
+        )
 
 
 if __name__ == "__main__":

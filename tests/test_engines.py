@@ -118,6 +118,6 @@ def test_workers_that_share_a_tree_miss_no_branch(cores, monkeypatch):
         variables, constraints = random_instance(seed, 9, 8, 40)
         parts = [Part(variables, constraints, np.arange(len(variables)), ceiling=999) for _ in "12"]
         list(maxsat.search(parts[0]))
-        list(branch.search(parts[1], cores))
+        list(branch.search(parts[1], branch.Crew(cores)))
         assert parts[1].bound == parts[0].bound
         assert_cover(parts[1].cover, parts[0].bound, variables, constraints)

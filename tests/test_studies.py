@@ -91,6 +91,11 @@ def test_serial_joblib_and_dask_agree():
     local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with distributed.LocalCluster(n_workers=2, **local) as cluster:
         pd.testing.assert_frame_equal(sizes(scheduler=cluster.scheduler_address), sizes())
+        best = rb.optimal_cuts(
+            *tables("newthyroid"), 4, engine="branch", scheduler=cluster.scheduler_address
+        )
+        assert (best.size, best.status) == (16, "optimal")
+        assert "advanced" in " ".join(cluster.scheduler.task_prefixes)
 
 
 def test_a_killed_study_resumes(tmp_path):

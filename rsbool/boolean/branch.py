@@ -1,20 +1,44 @@
 """The branch-and-bound engine: refutes one budget after another, so its bound keeps rising."""
 
+import pickle
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Ints, counters
 from rsbool.boolean import endgame
 from rsbool.boolean.effort import SLICE, Effort
+from rsbool.boolean.lagrangian import SHORT_MEMORY
 from rsbool.boolean.node import FREE, plant
 from rsbool.boolean.shrink import Part
-from rsbool.boolean.subtree import FOUND, PAUSED, REFUTED, backtrack, explore, price_root
+from rsbool.boolean.subtree import (
+    FOUND,
+    PAUSED,
+    REFUTED,
+    STEPS_AT_ROOT,
+    backtrack,
+    explore,
+    price_root,
+)
 
 SOLO_SLICES = 5  # a budget gets more workers only once it has outlasted these
 TEAM_SLICE = 4 * SLICE  # longer, since all wait for the slowest
+CLUSTER_SLICE = 100 * SLICE  # and longer still when they travel
+
+
+@dataclass(frozen=True)
+class Crew:
+    """How many subtrees are searched at once: by threads, or by the workers of a `cluster`."""
+
+    size: int = 1
+    cluster: Executor | None = None
+
+
+ALONE = Crew()
 
 
 class _Worker:
@@ -44,6 +68,19 @@ class _Worker:
         self.outcome = explore(self.tree, self.node, self._end, budget, allowance)
         return self.outcome
 
+    def advance_on(self, cluster: Executor, budget: int, allowance: int) -> int:
+        sent = cluster.submit(_advanced, pickle.dumps(self), budget, allowance)
+        vars(self).update(vars(pickle.loads(sent.result())))
+        return self.outcome
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # Unpickled counters are copies that kernels could not update in place.
+        for name in ("tree", "node"):
+            own = state[name]
+            fresh = counters(**dict(zip(own.n.dtype.names, own.n.item(), strict=True)))
+            setattr(self, name, own._replace(n=fresh))
+
     def take_over_from(self, other: "_Worker") -> None:
         """Take the highest branch that the other has not entered: that without its first pick."""
         ours, theirs, floor = self.tree, other.tree, int(other.tree.n.floor)
@@ -57,39 +94,55 @@ class _Worker:
         theirs.n.floor, self.outcome = floor + 1, PAUSED
 
 
-def search(part: Part, cores: int = 1) -> Generator[int, None, None]:
+def _advanced(pickled: bytes, budget: int, allowance: int) -> bytes:
+    """As bytes, since a cluster may hand arrays over read-only."""
+    worker = pickle.loads(pickled)
+    worker.advance(budget, allowance)
+    return pickle.dumps(worker)
+
+
+def search(part: Part, crew: Crew = ALONE) -> Generator[int, None, None]:
     """Raise the part's bound until it is settled. Yields its work."""
     leader, typical_cost = _Worker(part, part.ceiling), int(part.variables.cost.mean())
     yield from _bound_root(part, leader)
     while not part.settled:
         budget = min(part.bound + typical_cost, part.ceiling) - 1
-        with closing(_try_budget(part, leader, budget, cores)) as steps:
+        with closing(_try_budget(part, leader, budget, crew)) as steps:
             while part.bound <= budget < part.ceiling:
                 yield next(steps)
 
 
-def _try_budget(part: Part, leader: _Worker, budget: int, cores: int) -> Generator[int, None, None]:
+def _try_budget(part: Part, leader: _Worker, budget: int, crew: Crew) -> Generator[int, None, None]:
     """The workers go in lockstep and share out subtrees between slices, so a run repeats."""
     leader.start_at_root()
     team, slices = [leader], 0
-    with ThreadPoolExecutor(cores) as threads:
+    with ThreadPoolExecutor(crew.size) as threads:
         while True:
             slices += 1
             if slices == SOLO_SLICES:
-                team += [_Worker(part, budget) for _ in range(cores - 1)]
+                team += [_Worker(part, budget) for _ in range(crew.size - 1)]
             for idle in (worker for worker in team if worker.outcome == REFUTED):
                 spare = [w for w in team if w.outcome == PAUSED and w.tree.n.depth > w.tree.n.floor]
                 if spare:
                     idle.take_over_from(min(spare, key=lambda worker: worker.tree.n.floor))
-            first, *others = (worker for worker in team if worker.outcome == PAUSED)
-            allowance = TEAM_SLICE if len(others) + 1 == cores > 1 else SLICE
-            running = [threads.submit(worker.advance, budget, allowance) for worker in others]
-            outcomes = [first.advance(budget, allowance), *(own.result() for own in running)]
+            busy = [worker for worker in team if worker.outcome == PAUSED]
+            outcomes = _advance_all(busy, budget, crew, threads)
             if FOUND in outcomes:
-                part.found([first, *others][outcomes.index(FOUND)].cover)
+                part.found(busy[outcomes.index(FOUND)].cover)
             elif PAUSED not in outcomes:
                 part.bound = budget + 1
-            yield max(worker.work for worker in (first, *others))
+            yield max(worker.work for worker in busy)
+
+
+def _advance_all(busy: list[_Worker], budget: int, crew: Crew, threads: Executor) -> list[int]:
+    """Slices are short while anyone is idle, so that subtrees are soon shared out."""
+    everyone, cluster = len(busy) == crew.size > 1, crew.cluster
+    if cluster and len(busy) > 1:
+        allowance = CLUSTER_SLICE if everyone else SLICE
+        return list(threads.map(lambda own: own.advance_on(cluster, budget, allowance), busy))
+    allowance = TEAM_SLICE if everyone else SLICE
+    running = [threads.submit(worker.advance, budget, allowance) for worker in busy[1:]]
+    return [busy[0].advance(budget, allowance), *(own.result() for own in running)]
 
 
 def covers(part: Part, budget: int, effort: Effort) -> Iterator[Ints]:
@@ -104,12 +157,18 @@ def covers(part: Part, budget: int, effort: Effort) -> Iterator[Ints]:
 
 
 def _bound_root(part: Part, worker: _Worker) -> Generator[int, None, None]:
-    """Converge the root's prices, for as long as that lifts the bound by a part of a pick."""
-    cheapest, estimate, stalls = int(part.variables.cost.min()), 0.0, 0
-    while stalls < 2 + estimate / cheapest // 5 and not part.settled:
-        budget = max(int(estimate), cheapest)
-        slack, rate = price_root(worker.tree, worker.node, budget), int(worker.node.n.rate)
+    """Converge the root's prices. Whenever the bound stalls they are averaged over more steps; the
+    larger the bound, the more of that it takes to settle the last pick."""
+    cheapest, estimate, stalls, memory = int(part.variables.cost.min()), 0.0, 0, SHORT_MEMORY + 1
+    while not part.settled:
+        budget = max(round(estimate), cheapest)
+        slack = price_root(worker.tree, worker.node, budget, memory)
+        rate = int(worker.node.n.rate)
         part.bound = max(part.bound, budget - slack // rate)
-        stalls = stalls + 1 if budget - slack / rate < estimate + 0.05 * cheapest else 0
+        stalls = stalls + 1 if budget - slack / rate < estimate + 0.02 * cheapest else 0
         estimate = max(estimate, budget - slack / rate)
         yield worker.work
+        if stalls * STEPS_AT_ROOT > 4 << memory:
+            stalls, memory = 0, memory + 1
+            if 1 << memory > min((estimate / cheapest) ** 2 / 2, 2048):
+                return

@@ -20,6 +20,7 @@ from rsbool.arrays import Floats
 from rsbool.boolean.node import Node
 from rsbool.jit import helper, steering
 
+SHORT_MEMORY = 3  # at a node, the prices of about the last 2**3 steps are averaged
 TRUST_PACE = 0.5
 PRICE_TOTAL = 2**30  # costs must not exceed 2**24
 SHARE_PACE = 2.6
@@ -68,7 +69,7 @@ def _slack(node: Node, needed: int, budget: int) -> int:
         highest = max(highest, load[v] / cost[v])
     # Any rate gives a valid bound; the cap keeps its products within 64 bits.
     low, rate = 0, min(int(highest) + 1, 2**61 // (budget + 2**24))
-    for _ in range(10):
+    for _ in range(12):
         middle, spent = (low + rate) >> 1, 0
         for v in range(node.n.variables):
             spent += cost[v] if load[v] > middle * cost[v] else 0
@@ -91,12 +92,12 @@ def _move_shares(node: Node, budget: int) -> float:
     for v in range(node.n.variables):
         spent += share[v] * cost[v]
         carried += share[v] * node.load[v]
-    mean = max(carried / spent, 1.0)
+    mean, floor = max(carried / spent, 1.0), 1e-3 * budget / (node.n.cheapest * node.n.variables)
     for v in range(node.n.variables):
         ahead[v + 1] = share[v] * _growth(SHARE_PACE * (node.load[v] / (mean * cost[v]) - 1.0))
         grown += ahead[v + 1] * cost[v]
     for v in range(node.n.variables):
-        new = min(max(ahead[v + 1] * (budget / grown), 1e-6), 1.0)
+        new = min(max(ahead[v + 1] * (budget / grown), floor), 1.0)
         ahead[v + 1] = 2.0 * new - share[v] * (budget / spent)
         share[v] = new
         node.mean_share[v] += 0.2 * (new - node.mean_share[v])
@@ -125,13 +126,13 @@ def _move_prices(node: Node) -> None:
         node.covered[c] = running[node.start[c + 1]] - running[node.start[c]]
     for c in range(node.n.rows):
         price[c] *= _growth(PRICE_PACE * (1.0 - node.covered[c] / node.need[c]))
-    _normalise_prices(node, 1e-7)
+    _normalise_prices(node)
 
 
 @steering
-def _normalise_prices(node: Node, floor: float) -> None:
+def _normalise_prices(node: Node) -> None:
     """Scale sum(need * price) to 1. The floor lets any row come back."""
-    total = 0.0
+    total, floor = 0.0, 1e-3 / (node.n.rows * node.n.most_need)
     for c in range(node.n.rows):
         node.price[c] = max(node.price[c], floor)
         total += node.price[c] * node.need[c]
@@ -141,30 +142,32 @@ def _normalise_prices(node: Node, floor: float) -> None:
 
 @helper
 def tighten(
-    node: Node, prices: Floats, shares: Floats, budget: int, steps: int, thorough: bool
+    node: Node, prices: Floats, shares: Floats, budget: int, steps: int, memory: int
 ) -> int:
     """The slack after up to `steps` steps from the given prices and shares, which are updated.
 
-    Unless `thorough`, it stops when the slack is negative or unlikely to become so. A step costs
-    O(ranges + variables).
+    It stops when the slack is negative or unlikely to become so. Calls with a longer `memory` do
+    not, and go on with the average of the call before, so they must all be for one node
+    and come first. A step costs O(ranges + variables).
     """
+    thorough = memory > SHORT_MEMORY
     for c in range(node.n.rows):
         node.price[c] = prices[c] + (1e-6 if thorough else PRICE_SPREAD) / node.n.rows
-    _normalise_prices(node, 1e-7)
+    _normalise_prices(node)
     spread = (1e-6 if thorough else SHARE_SPREAD) * budget / (node.n.cheapest * node.n.variables)
     for v in range(node.n.variables):
         node.share[v] = node.mean_share[v] = shares[node.variable[v]] + spread
-        node.mean_load[v] = 0
+        node.mean_load[v] *= thorough
     if node.n.most_need > 1 and not thorough:
         node.trust[: node.n.ranges] = 1.0
-    mean_needed = 0
+    mean_needed = node.n.mean_needed * thorough
     for step in range(steps):
         node.n.work += node.n.ranges + 3 * node.n.variables + 3 * node.n.rows
         needed = _charge_rows(node)
         # A running average of the prices is steadier than the last. It is rounded the safe way.
-        mean_needed += needed - (mean_needed + 7 >> 3)
+        mean_needed += needed - (mean_needed + (1 << memory) - 1 >> memory)
         for v in range(node.n.variables):
-            node.mean_load[v] += node.load[v] - (node.mean_load[v] >> 3)
+            node.mean_load[v] += node.load[v] - (node.mean_load[v] >> memory)
         if step & 1 and not thorough and _slack(node, mean_needed, budget) < 0:
             return -1
         reachable = needed / _move_shares(node, budget)
@@ -175,6 +178,7 @@ def tighten(
         prices[c] = node.price[c]
     for v in range(node.n.variables):
         shares[node.variable[v]] = node.share[v]
+    node.n.mean_needed = mean_needed
     return _slack(node, mean_needed, budget)
 
 

@@ -55,7 +55,7 @@ class Node(NamedTuple):
     # Scratch, by variable of the tree
     rank: Ints
     picks: Ints
-    n: Any  # counters: rows, variables, ranges, most_need, cheapest, rate, work
+    n: Any  # counters, named in `plant`
 
 
 def plant(part: Part, depth: int) -> tuple[Tree, Node]:
@@ -89,7 +89,9 @@ def plant(part: Part, depth: int) -> tuple[Tree, Node]:
         np.zeros_like(start), low, high, row, np.ones(len(row)), np.zeros(len(row)),
         np.zeros(rows, np.int64), price, covered, np.zeros(rows, np.int64),
         variable, cost, load, mean_load, share, mean_share, running_share, rank, picks,
-        counters(rows=0, variables=0, ranges=0, most_need=0, cheapest=0, rate=0, work=0),
+        counters(
+            rows=0, variables=0, ranges=0, most_need=0, cheapest=0, rate=0, mean_needed=0, work=0
+        ),
     )  # fmt: skip
     return tree, node
 

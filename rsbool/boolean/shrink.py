@@ -14,6 +14,9 @@ from rsbool.boolean.constraints import Constraints, Variables
 from rsbool.boolean.effort import PYTHON_CALL, SLICE
 from rsbool.jit import helper, kernel
 
+# Comparing constraints is quadratic. A set this large gets a bound, but hardly ever a proof.
+MOST_TO_COMPARE = 10_000
+
 
 @dataclass(eq=False)
 class Part:
@@ -58,6 +61,10 @@ def shrink(
         origins.append(_unit_origins(part.constraints))
         forced.append(part.original[units])
         yield 20 * part.constraints.low.size + 5 * PYTHON_CALL
+        part.constraints = constraints
+        if len(constraints) > MOST_TO_COMPARE:
+            part = part.over(_maximal_overlaps(part), constraints)
+            break
         part.constraints = yield from absorb(constraints)
         part = part.over(_maximal_overlaps(part), part.constraints)
         part = part.over((yield from _undominated(part)), part.constraints)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rsbool.arrays import Ints
+from rsbool.boolean.branch import ALONE, Crew
 from rsbool.boolean.constraints import Constraints, Problem
 from rsbool.boolean.effort import SLICE, Effort, Limit, LimitReached
 from rsbool.boolean.local_search import LocalSearch
@@ -71,10 +72,10 @@ def solve(
     seed: int = 0,
     report: Callable[[Progress], None] | None = None,
     known_bound: int = 0,
-    cores: int = 1,
+    crew: Crew = ALONE,
 ) -> Solution:
     """Improve the valid, irreducible choice `start` until it is proven best or a limit is met."""
-    search = _Search(problem, start, effort, engine, seed, cores)
+    search = _Search(problem, start, effort, engine, seed, crew)
     search.bound = max(search.bound, known_bound)
     effort.on_spend = None if report is None else lambda: report(search.progress)
     stopped_by = None
@@ -95,10 +96,10 @@ def solve(
 
 class _Search:
     def __init__(
-        self, problem: Problem, start: Ints, effort: Effort, engine: Engine, seed: int, cores: int
+        self, problem: Problem, start: Ints, effort: Effort, engine: Engine, seed: int, crew: Crew
     ) -> None:
         self.problem, self.effort, self.engine, self.seed = problem, effort, engine, seed
-        self.cores = cores
+        self.crew = crew
         self.best = start
         self.cost = problem.variables.cost_of(start)
         # An irreducible choice is empty only if the empty choice is valid.
@@ -155,11 +156,13 @@ class _Search:
         self.history.append(self.progress)
 
     def _try_to_prove(self, steps: int) -> None:
-        # A stale proof cannot finish, but one that is still shrinking will at least give a bound.
-        if self.proof is None or (self.proof_is_stale and self.proof.well_under_way):
+        # A stale proof cannot finish, but one that has just begun will at least give a bound.
+        if self.proof is None or (
+            self.proof_is_stale and (self.proof.well_under_way or self.proof.bound >= self.cost - 1)
+        ):
             self.drop_proof()
             self.proof = Proof(
-                self.problem.variables, self.local.constraints, self.engine, self.cores
+                self.problem.variables, self.local.constraints, self.engine, self.crew
             )
             self.proof_is_stale = False
         until = self.effort.steps + steps

@@ -1,7 +1,7 @@
 """The kernels of branch and bound: depth-first search of one subtree."""
 
 from rsbool.boolean.endgame import MOST_PICKS, Endgame, play
-from rsbool.boolean.lagrangian import is_affordable, tighten
+from rsbool.boolean.lagrangian import SHORT_MEMORY, is_affordable, tighten
 from rsbool.boolean.node import FREE, Node, Tree, gather, tightest_row
 from rsbool.jit import helper, kernel
 
@@ -12,10 +12,10 @@ ENDGAME_LEAVES = 4000  # a node with about this few leaves below it is not worth
 
 
 @kernel
-def price_root(tree: Tree, node: Node, budget: int) -> int:
+def price_root(tree: Tree, node: Node, budget: int, memory: int) -> int:
     node.n.work = 0
     gather(tree, node)
-    return tighten(node, tree.prices[0], tree.shares[0], budget, STEPS_AT_ROOT, True)
+    return tighten(node, tree.prices[0], tree.shares[0], budget, STEPS_AT_ROOT, memory)
 
 
 @kernel
@@ -59,7 +59,9 @@ def _examine(tree: Tree, node: Node, end: Endgame, budget: int) -> int:
             _pick(tree, node.variable[end.picked[position]])
         return FOUND if count else REFUTED
     depth = tree.n.depth
-    slack = tighten(node, tree.prices[depth], tree.shares[depth], budget, STEPS_PER_NODE, False)
+    slack = tighten(
+        node, tree.prices[depth], tree.shares[depth], budget, STEPS_PER_NODE, SHORT_MEMORY
+    )
     return REFUTED if slack < 0 else _most_promising(tree, node, slack)
 
 

@@ -144,7 +144,7 @@ def reducts(table: str, **given: Any) -> None:
 @main.command()
 @options.table_argument
 @options.inducing
-@options.searching
+@options.limits
 @options.reading
 @options.discerning
 @options.printing
@@ -180,7 +180,7 @@ def classify(rules: str, table: str, **given: Any) -> None:
 @click.option("--repeats", type=click.IntRange(1), help="[default: 1, or 5 hold-outs]")
 @options.inducing
 @options.classifying
-@options.searching
+@options.limits
 @options.reading
 @options.discerning
 @options.printing
@@ -207,7 +207,6 @@ def evaluate(table: str, **given: Any) -> None:
 @click.option("--accuracy", is_flag=True, help="Cross-validate rules on each method's answers.")
 @click.option("--clean-timings", is_flag=True, help="Reuse nothing between values of s.")
 @click.option("--store", metavar="FOLDER", help="Keep finished cells there, and resume from them.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @options.searching
 @options.reading
 @options.discerning

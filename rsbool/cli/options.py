@@ -110,7 +110,7 @@ time_limit_option = click.option(
     help="For each search; 'none' lifts it.",
 )
 
-searching = _together(
+limits = _together(
     time_limit_option,
     click.option(
         "--work-limit",
@@ -119,9 +119,14 @@ searching = _together(
         callback=_limit,
         help="A limit that repeats exactly; a million units take about a second.",
     ),
-    choice_option("--engine", "auto", "maxsat", "branch", help="The exact engine."),
     click.option("--seed", type=click.IntRange(0), default=0, help="For the random choices."),
-    click.option("--jobs", "n_jobs", type=int, default=1, help="The most cores to use."),
+    click.option("--jobs", "n_jobs", type=int, default=1, help="Cores to use; -1 for all."),
+)
+
+searching = _together(
+    limits,
+    choice_option("--engine", "auto", "maxsat", "branch", help="The exact engine."),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
     click.option("--progress/--no-progress", default=None, help="[default: shown in a terminal]"),
 )
 

@@ -33,7 +33,7 @@ Shown = TypeVar("Shown", bound=results.Answer)
 
 EXAMPLE = "example:"
 _READING = ("id", "ignore", "symbolic", "numeric", "na_values")
-_SEARCHING = ("time_limit", "work_limit", "engine", "seed", "n_jobs", "progress")
+_SEARCHING = ("time_limit", "work_limit", "engine", "seed", "n_jobs", "scheduler", "progress")
 
 
 class Run:
@@ -192,7 +192,7 @@ class Run:
             click.echo(printable(f"Note: {note}"), err=True)
 
     def json(self, answer: dict[str, Any]) -> str:
-        display = ("output", "as_json", "progress")
+        display = ("output", "plot", "scheduler", "as_json", "progress")
         settings = {name: value for name, value in self.options.items() if name not in display}
         command = str(click.get_current_context().command.name)
         return results.as_json(

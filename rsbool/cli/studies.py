@@ -10,7 +10,7 @@ from rsbool.errors import InputError
 from rsbool.io.saved import read_document
 from rsbool.study.verify import saved_table
 
-_STUDY = ("reducts", "accuracy", "clean_timings", "scheduler", "store")
+_STUDY = ("reducts", "accuracy", "clean_timings", "store")
 
 
 def show_comparison(run: Run) -> None:

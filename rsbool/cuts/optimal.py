@@ -33,6 +33,7 @@ def optimal_cuts(
     engine: Engine = "auto",
     seed: int = 0,
     n_jobs: int = 1,
+    scheduler: str | None = None,
     progress: bool | Report | None = None,
 ) -> CutResult:
     """A smallest s-consistent cut set: a shortest prime implicant of F_s.
@@ -45,7 +46,7 @@ def optimal_cuts(
     status "feasible" and a proven `lower_bound`. Ctrl-C raises `Interrupted`, a KeyboardInterrupt
     whose `result` is the best answer so far.
     """
-    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress)
+    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress, scheduler)
     matrix = as_matrix(table)
     return search_cuts(CutProblem(matrix, s, Terms(matrix, costs, required, forbidden)), search)
 

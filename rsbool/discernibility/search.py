@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import TypeVar, get_args
@@ -9,12 +10,14 @@ from typing import TypeVar, get_args
 import numpy as np
 
 from rsbool.arrays import Ints
+from rsbool.boolean.branch import Crew
 from rsbool.boolean.constraints import Constraints
 from rsbool.boolean.effort import Effort, LimitReached
 from rsbool.boolean.enumeration import cheapest_choices
 from rsbool.boolean.proof import Engine
 from rsbool.boolean.restricted import Restricted
 from rsbool.boolean.solver import Solution, check_seed, prune_last_first, solve
+from rsbool.cluster import connected
 from rsbool.discernibility.pair_problem import PairProblem
 from rsbool.discernibility.result import Result
 from rsbool.discernibility.terms import Terms
@@ -36,6 +39,7 @@ class Search:
     seed: int = 0
     n_jobs: int = 1
     progress: bool | Report | None = None
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         if self.engine not in get_args(Engine):
@@ -48,6 +52,15 @@ class Search:
     @property
     def cores(self) -> int:
         return (os.cpu_count() or 1) if self.n_jobs == -1 else min(self.n_jobs, MOST_CORES)
+
+    @contextmanager
+    def crew(self) -> Iterator[Crew]:
+        if self.scheduler is None:
+            yield Crew(self.cores)
+            return
+        with connected(self.scheduler) as client:
+            threads = min(sum(client.nthreads().values()), MOST_CORES)
+            yield Crew(max(threads, 1), client.get_executor(pure=False))
 
     def run(
         self,
@@ -62,7 +75,7 @@ class Search:
         free = restricted.free if isinstance(restricted, Restricted) else start[:0]
         if len(free):
             start = prune_last_first(restricted, np.setdiff1d(start, free).tolist())
-        with reporter(self.progress) as report:
+        with reporter(self.progress) as report, self.crew() as crew:
             show = None if report is None else lambda now: report(terms.in_amounts(now))
             solution = solve(
                 restricted,
@@ -72,7 +85,7 @@ class Search:
                 self.seed,
                 show,
                 known_bound,
-                self.cores,
+                crew,
             )
         if len(free):
             taken = [*free.tolist(), *solution.choice.tolist()]

@@ -67,6 +67,7 @@ def minimum_reduct(
     engine: Engine = "auto",
     seed: int = 0,
     n_jobs: int = 1,
+    scheduler: str | None = None,
     progress: bool | Report | None = None,
 ) -> ReductResult:
     """A smallest reduct: a shortest prime implicant of the discernibility function.
@@ -76,7 +77,7 @@ def minimum_reduct(
 
     The search starts from the greedy reduct. Limits and Ctrl-C work as in `optimal_cuts`.
     """
-    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress)
+    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress, scheduler)
     matrix = as_matrix(table)
     problem = ReductProblem(matrix, Terms(matrix, costs, required, forbidden))
     answer = partial(ReductResult.of, problem, effort=search.effort, method="exact")

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from joblib import Parallel, delayed, parallel_config
 
+from rsbool.cluster import connected
 from rsbool.cuts.result import CutResult
-from rsbool.errors import InputError, Interrupted
+from rsbool.errors import Interrupted
 from rsbool.reducts.result import ReductResult
 from rsbool.study.cells import Cell, Row
 from rsbool.study.store import Store
@@ -59,13 +60,6 @@ def on_cluster(scheduler: str | None) -> Iterator[None]:
     """Send joblib's work to the Dask scheduler at this address, if there is one."""
     with ExitStack() as stack:
         if scheduler is not None:
-            try:
-                from distributed import Client
-
-                stack.enter_context(Client(scheduler, timeout=10))
-            except ImportError:
-                raise InputError("a scheduler needs Dask: install rsbool's extra 'dask'") from None
-            except (OSError, ValueError) as error:
-                raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
+            stack.enter_context(connected(scheduler))
             stack.enter_context(parallel_config("dask"))
         yield

@@ -42,12 +42,13 @@ def solve_wcnf(
     engine: Engine = "auto",
     seed: int = 0,
     n_jobs: int = 1,
+    scheduler: str | None = None,
     progress: bool | Report | None = None,
 ) -> CoverResult:
     """The cheapest way to satisfy a monotone WCNF: one in which no variable occurs with both signs
     in the hard clauses, and each soft clause is a single literal."""
     hard, costs, unavoidable = _checked(formula if isinstance(formula, WCNF) else _read(formula))
-    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress)
+    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress, scheduler)
     free = {literal for clause in hard for literal in clause if not costs[literal]}
     clauses = [clause for clause in hard if free.isdisjoint(clause)]
     literals = sorted({literal for clause in clauses for literal in clause}, key=abs)
@@ -67,10 +68,10 @@ def solve_wcnf(
         number = {literal: v for v, literal in enumerate(literals)}
         units = np.array([costs[literal] // unit for literal in literals])
         problem = ClauseProblem([[number[literal] for literal in c] for c in clauses], units)
-        with reporter(progress) as report:
+        with reporter(progress) as report, search.crew() as crew:
             show = None if report is None else lambda now: report(in_costs(now))
             start = prune_last_first(problem, problem.greedy())
-            solution = solve(problem, start, search.effort, engine, seed, show, cores=search.cores)
+            solution = solve(problem, start, search.effort, engine, seed, show, crew=crew)
     chosen = [literals[v] for v in solution.choice]
     cost, bound = (
         unavoidable + paid
