@@ -275,3 +275,19 @@ def test_discretizing_first(tmp_path):
     )
     assert answer("reducts", "example:wine")["size"] == 2
     assert answer("reducts", "example:wine", "--discretize", "md")["size"] == 5
+
+
+def test_convert(tmp_path):
+    run("convert", "example:hepatitis", tmp_path / "h.isf")
+    assert rb.read_table(tmp_path / "h.isf") == rb.load_example("hepatitis")
+    options = [tmp_path / "z.csv", "--symbolic", "legs"]
+    assert "'Legs' is symbolic" in run("convert", "example:zoo", *options, status=2).stderr
+    run("convert", "example:zoo", *options, "--drop", "kinds")
+    assert "is the input" in run("convert", options[0], options[0], status=2).stderr
+
+
+def test_control_characters_do_not_reach_the_terminal(tmp_path):
+    (tmp_path / "t.csv").write_text("\x1b]0;x\x07a,d\n1,p\n2,q\n")
+    result = run("reducts", tmp_path / "t.csv")
+    assert "\\x1b]0;x\\x07a" in result.stdout
+    assert "\x07" not in result.output

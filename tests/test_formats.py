@@ -141,10 +141,12 @@ def test_workbooks_as_people_save_them(tmp_path):
     rows = [["Patients"], [], [None, "heat", "cough", "ill"], [None, 38.5, "dry ", "y"], []]
     for row in [*rows, [None, "n/a", "wet", "n"], [None, "-1", None, "y"]]:
         book.active.append(row)
-    book.create_sheet("empty")
+    book.create_sheet("other", 0).append(["Read me"])
+    book.active = 1
     book.save(path)
     assert rb.read_table(path) == EXPECTED
-    book["empty"]["A1"] = "remarks"
+    for row in ([1, 2], [3, 4]):
+        book["other"].append(row)
     book.active["B4"] = "=1+1"
     book.save(path)
     with pytest.raises(rb.InputError, match="several sheets"):

@@ -88,7 +88,7 @@ def solve(
             search.drop_proof()
     if effort.interrupted:
         stopped_by = "interrupt"
-    known = search.local.constraints if hasattr(search, "local") else None
+    known = search.local.constraints if search.started else None
     return Solution(
         search.best, search.bound, stopped_by, tuple(search.history), known, search.witnesses
     )
@@ -105,6 +105,7 @@ class _Search:
         # An irreducible choice is empty only if the empty choice is valid.
         self.bound = int(problem.variables.group_cost.min()) if len(start) else 0
         self.witnesses: Ints | None = None
+        self.started = False
         self.history = [self.progress]
         self.proof: Proof | None = None
         self.proof_is_stale = False  # its constraints are known to have too cheap a cover
@@ -121,6 +122,7 @@ class _Search:
         if self.proven:
             return
         self.local = LocalSearch(self.problem.variables, self.best, self.seed)
+        self.started = True
         self.local.add(self.problem.violated(self.best[:0], 4 * BATCH, self.effort))
         while not self.proven:
             turn = max(FIRST_TURN, self.effort.steps // 4)

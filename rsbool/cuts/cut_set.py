@@ -34,7 +34,8 @@ CutsLike = Mapping[str, Iterable[float]] | Iterable[tuple[str, float]]
 
 
 def cut_list(cuts: CutsLike) -> list[Cut]:
-    """The distinct cuts, in the order given."""
+    """The distinct cuts, in the order given. A result stands for its cuts."""
+    cuts = getattr(cuts, "cuts", cuts)
     try:
         if isinstance(cuts, Mapping):
             given = [(name, value) for name, values in cuts.items() for value in values]

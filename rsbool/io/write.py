@@ -70,40 +70,39 @@ def _bytes_of(table: DecisionTable, format: str) -> bytes:
 
 
 def _losses(table: DecisionTable, data: bytes, format: str) -> list[Difference]:
-    """If the plain reading differs, reading with the table's own roles shows what is at fault."""
-
-    def read_back(
-        written: bytes, like: DecisionTable, roles: bool, labels: bool = False
-    ) -> list[Difference]:
-        try:
-            sheet = sheet_of(
-                written, header=True if roles else None, decimal="." if roles else None
-            )
-            if not roles:
-                return list(differences(like, table_of(sheet)))
-            decision = like.decision.name if like.decision else None
-            kinds = {
-                kind: [name for name, own in like.kinds.items() if own == kind]
-                for kind in ("symbolic", "numeric")
-            }
-            kinds["symbolic"] += [decision] if decision else []
-            label = sheet.columns[0].name if labels else None
-            return list(differences(like, table_of(sheet, decision, id=label, **kinds)))
-        except InputError as error:
-            return [Difference("values", f"{_culprit(like)} ({error})")]
-
-    plain = read_back(data, table, roles=False)
-    if not plain or all(own.aspect in DROPPABLE for own in plain):
+    """If the plain reading differs, one that is told the table's roles shows what is at fault."""
+    plain = _read_back(data, table)
+    if _all_droppable(plain):
         return plain
-    has_labels = bool(label_column(table)) and format != "rses"
-    guided = read_back(data, table, roles=True, labels=has_labels)
-    if any(own.aspect not in DROPPABLE for own in guided):
+    labelled = bool(label_column(table)) and format != "rses"
+    guided = _read_back(data, table, guided=True, labelled=labelled)
+    if not _all_droppable(guided):
         return guided
-    if has_labels and not read_back(
-        _bytes_of(bare := replace(table, index=pd.RangeIndex(len(table))), format), bare, False
-    ):
+    unlabelled = replace(table, index=pd.RangeIndex(len(table)))
+    if labelled and not _read_back(_bytes_of(unlabelled, format), unlabelled):
         return [*guided, Difference("labels", "that its first column holds row labels")]
     return [*guided, Difference("kinds", f"the roles of its columns, and so {plain[-1].what}")]
+
+
+def _all_droppable(found: list[Difference]) -> bool:
+    return all(difference.aspect in DROPPABLE for difference in found)
+
+
+def _read_back(
+    data: bytes, table: DecisionTable, guided: bool = False, labelled: bool = False
+) -> list[Difference]:
+    try:
+        if not guided:
+            return list(differences(table, table_of(sheet_of(data))))
+        sheet = sheet_of(data, header=True, decimal=".")
+        decision = table.decision.name if table.decision else None
+        numeric = [attribute.name for attribute in table.attributes if attribute.numeric]
+        symbolic = [name for name in [*table.names, decision] if name and name not in numeric]
+        label = sheet.columns[0].name if labelled else None
+        found = table_of(sheet, decision, id=label, symbolic=symbolic, numeric=numeric)
+        return list(differences(table, found))
+    except InputError as error:
+        return [Difference("values", f"{_culprit(table)} ({error})")]
 
 
 def _culprit(table: DecisionTable) -> str:

@@ -73,7 +73,8 @@ class Cell:
     def _solve(
         self, matrix: Discernibility, neighbours: tuple[CutResult, ...] = ()
     ) -> CutResult | ReductResult:
-        (_, problem, s, method, seed), own = list(vars(self.row).values())[:5], self.settings
+        problem, method, seed = self.row.problem, self.row.method, self.row.seed
+        s, own = self.row.s or 0, self.settings
         if problem == "reduct" and method == "greedy":
             return greedy_reduct(matrix)
         if problem == "reduct":

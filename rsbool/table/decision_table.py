@@ -113,6 +113,9 @@ class DecisionTable:
         """Whether they hold the same; their names and notes may differ."""
         return isinstance(other, DecisionTable) and not any(differences(self, other))
 
+    def __hash__(self) -> int:
+        return hash((*self.names, len(self)))
+
     def __len__(self) -> int:
         return len(self.index)
 

@@ -101,28 +101,23 @@ class Delimited:
         return _named(frame, list(map(_unguarded, names)))
 
     def _has_header(self, line: int, names: list[str], rows: list[Record]) -> bool:
-        """Not if the row's cells are numbers or recur in their columns. One column may hold a name
-        for each object, and numbered columns (0, 1, ...) are names."""
+        """A cell looks like data if it is a number, is missing, or recurs in its column."""
         numbers = [as_number(name.replace(",", ".")) for name in names]
-        numbered = [number for number in numbers if number is not None]
-        first = numbered[0] if len(numbered) > 1 else None
         recurs = [any(cells[c] == name for _, cells in rows) for c, name in enumerate(names)]
         unlike_data = sum(
             not (number is not None or name in MISSING or again)
             for name, number, again in zip(names, numbers, recurs, strict=True)
         )
-        if first in (0, 1) and numbered == [first + step for step in range(len(numbered))]:
-            if unlike_data or len(numbered) > 3:
-                return True
-        elif recurs[-1] and unlike_data <= (len(names) > 3):
+        numbered = [number for number in numbers if number is not None]
+        counts_up = len(numbered) > 1 and numbered[0] in (0, 1) and all(np.diff(numbered) == 1)
+        if counts_up and (unlike_data or len(numbered) > 3):  # columns named 0, 1, 2, ...
+            return True
+        # Decisions recur, and one other column may hold a name for each object.
+        if recurs[-1] and unlike_data <= (len(names) > 3) and not counts_up:
             self.notes.append(f"Line {line} is data, so the columns are named a1, a2, ...")
             return False
-        if unlike_data == 0 or (
-            unlike_data == 1
-            and len(numbered) > 2
-            and numbers[-1] is None
-            and not all(map(_is_whole, numbered))
-        ):
+        measurements = len(numbered) > 2 and any(isinstance(n, float) for n in numbered)
+        if unlike_data <= measurements:
             raise InputError(
                 f"line {line} may be data or column names; say whether the file has a header "
                 "(header=True or False; --header or --no-header)"
@@ -255,10 +250,6 @@ def _line_count(data: bytes) -> int:
     return sum(
         int(np.count_nonzero(text[i : i + step] == ord("\n"))) for i in range(0, len(text), step)
     )
-
-
-def _is_whole(number: float) -> bool:
-    return isinstance(number, int)
 
 
 def _named(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:

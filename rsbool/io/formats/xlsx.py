@@ -5,6 +5,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from rsbool.errors import InputError, TooLargeError
@@ -55,7 +56,7 @@ def _cells(data: bytes, wanted: str | None) -> list[list[Any]]:
     if wanted is not None:
         filled = [titles[positions(titles, wanted, "sheet")[0]]]
     else:
-        filled = [t for t in titles if any(c is not None for row in rows_of(t, True) for c in row)]
+        filled = [title for title in titles if _holds_a_table(rows_of(title, True))] or titles[:1]
     if len(filled) > 1:
         raise InputError(f"the workbook has several sheets ({listed(filled)}); name one as sheet")
     rows = list(rows_of(filled[0], True)) if filled else []
@@ -72,6 +73,12 @@ def _cells(data: bytes, wanted: str | None) -> list[list[Any]]:
                     "spreadsheet program and save it again"
                 )
     return rows
+
+
+def _holds_a_table(rows: Iterator[list[Any]]) -> bool:
+    """Two rows of two cells or more; a sheet of remarks has one column."""
+    wide = (row for row in rows if len(row) - row.count(None) > 1)
+    return len(list(islice(wide, 2))) == 2
 
 
 def write(table: DecisionTable) -> bytes:
