@@ -21,7 +21,8 @@ from rsbool.boolean.node import Node
 from rsbool.jit import helper, steering
 
 SHORT_MEMORY = 3  # at a node, the prices of about the last 2**3 steps are averaged
-TRUST_PACE = 0.5
+TRUST_PACE = 0.25
+LEAST_TRUST = 1e-5  # what an overfull range still carries is lost to the bound
 PRICE_TOTAL = 2**30  # costs must not exceed 2**24
 SHARE_PACE = 2.6
 PRICE_PACE = 0.5  # the product of the two paces must stay under about 1.5, or they oscillate
@@ -116,7 +117,7 @@ def _move_prices(node: Node) -> None:
     if node.n.most_need > 1:
         for r in range(node.n.ranges):
             excess = running[r + 1] - 1.0
-            trust = min(max(node.trust[r] * _growth(-TRUST_PACE * excess), 1e-3), 1.0)
+            trust = min(max(node.trust[r] * _growth(-TRUST_PACE * excess), LEAST_TRUST), 1.0)
             node.trust[r] = trust if node.need[node.row[r]] > 1 else 1.0
             running[r + 1] = 1.0 + node.trust[r] * excess
     total = 0.0
