@@ -53,7 +53,7 @@ def _check_size(size: int) -> None:
 def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text and its encoding: by default what its byte-order mark says, UTF-8 or cp1252."""
     if encoding is None:
-        found = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
+        found = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "cp1252", "latin-1"])
         return found.unicode_markup or "", found.original_encoding or "utf-8"
     try:
         return data.decode(encoding).removeprefix("\ufeff"), encoding

@@ -26,9 +26,13 @@ class Condition(NamedTuple):
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Condition":
+        if not all(isinstance(part, str | int | float | None) for part in saved.values()):
+            raise TypeError("a condition holds only names and values")
         if "value" in saved:
             return cls(saved["attribute"], saved["value"])
         low, high = saved["low"], saved["high"]
+        if isinstance(low, str) or isinstance(high, str):
+            raise TypeError("an interval ends in numbers")
         return cls(
             saved["attribute"], None, -inf if low is None else low, inf if high is None else high
         )

@@ -266,15 +266,17 @@ class RuleSet:
         rules = tuple(
             Rule(
                 tuple(map(Condition.from_dict, rule["conditions"])),
-                rule["decision"], rule["support"], rule["matched"], sizes[rule["decision"]],
+                rule["decision"], int(rule["support"]), int(rule["matched"]),
+                sizes[rule["decision"]],
             )
             for rule in saved["rules"]
         )  # fmt: skip
+        spans = {name: float(span) for name, span in saved["spans"].items()}
         proven = None
         if "status" in saved:
             proven = Proven(Status(saved["status"]), *(saved[key] for key in Proven._fields[1:]))
         return cls(
-            rules, saved["decision"], sizes, tuple(saved["attributes"]), dict(saved["spans"]),
+            rules, saved["decision"], sizes, tuple(saved["attributes"]), spans,
             saved["method"], proven, saved["seconds"], tuple(saved["notes"]),
         )  # fmt: skip
 
