@@ -28,7 +28,7 @@ def main():
         for name, frame in tables():
             frame = frame.add_prefix("the_rather_long_name_of_attribute_number_")
             frame.assign(d=np.arange(len(frame)) % 3).to_csv(path, index=False)
-            ours, theirs = (timed(partial(f, path), 1)[1] for f in (rb.read_table, pd.read_csv))
+            ours, theirs = (timed(partial(f, path), 3)[1] for f in (rb.read_table, pd.read_csv))
             row(name, ours, theirs, ours / theirs)
 
 

@@ -143,7 +143,8 @@ class Run:
 
     def show(self, answer: results.Answer) -> None:
         self.note(answer.notes)
-        document = self.json({**answer.to_dict(), "notes": answer.notes})
+        wanted = self.options["as_json"] or self.output
+        document = self.json({**answer.to_dict(), "notes": answer.notes}) if wanted else ""
         click.echo(document if self.options["as_json"] else printable(answer.report()))
         if self.output:
             _save(answer, document, self.output, self.matrices)
