@@ -178,13 +178,23 @@ def test_cheapest_cuts(engine):
         assert (best.status, best.cost) == ("optimal", pytest.approx(least))
 
 
-def test_costs_with_no_common_measure_are_rounded_and_say_so():
+def test_costs_with_no_common_measure_get_a_true_bound():
     zoo, rng = rb.load_example("zoo"), random.Random(0)
     costs = {name: rng.uniform(1, 9) for name in zoo.names}
     best = rb.minimum_reduct(zoo, costs=costs)
     least = min(sum(map(costs.get, reduct)) for reduct in rb.all_reducts(zoo))
-    assert (best.status, best.cost) == ("optimal", pytest.approx(least))
+    assert best.cost == pytest.approx(least, rel=1e-12)
+    assert least - 1e-5 < best.lower_bound < least
+    assert (best.status, best.stopped_by) == ("feasible", None)
     assert "rounded" in best.notes[-1]
+
+
+def test_an_answer_dearer_by_less_than_the_rounding_is_not_called_optimal():
+    table = rb.DecisionTable.from_arrays([[0, 0, 0], [1, 1, 0], [0, 0, 1]], [0, 1, 1])
+    for dearer in ("a1", "a2"):
+        best = rb.minimum_reduct(table, costs={"a1": 0.5, "a2": 0.5, dearer: 0.5 + 1e-8})
+        assert best.lower_bound <= 1.5 <= best.cost
+        assert (best.status == "optimal") == (dearer not in best.attributes)
 
 
 def test_approximate_reducts():

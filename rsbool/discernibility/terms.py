@@ -39,6 +39,7 @@ class Terms:
             raise InputError(f"{self._listed(both)} cannot be both required and forbidden")
         self.costs = np.ones(len(self._names), np.int64)  # in units
         self.unit = Fraction(1)
+        self._exact = [Fraction(1)] * len(self._names)
         self.notes: tuple[str, ...] = ()
         if costs is not None:
             self._read_costs(costs)
@@ -55,7 +56,7 @@ class Terms:
     def _read_costs(self, costs: Costs) -> None:
         if not hasattr(costs, "items"):
             raise InputError("costs must map attribute names to numbers")
-        exact = [Fraction(1)] * len(self._names)
+        exact = self._exact
         for name, cost in costs.items():
             if not isinstance(cost, Real) or not 0 <= float(cost) < inf:
                 raise InputError(f"the cost of {name!r} must be a number, 0 or more; got {cost!r}")
@@ -71,10 +72,13 @@ class Terms:
             self.unit = max(exact) / FINEST_COST
             if min(filter(None, exact)) < self.unit:
                 raise InputError(f"costs may differ by a factor of {FINEST_COST:,} at most")
-            self.notes = (f"Costs were rounded to multiples of {float(self.unit):.3g}.",)
-        self.costs[:] = [round(cost / self.unit) for cost in exact]
+            self.notes = (
+                f"The search rounded costs down to multiples of {float(self.unit):.3g}, so its "
+                "bound may stay just below the cost of the best answer.",
+            )
+        self.costs[:] = [cost // self.unit for cost in exact]  # down, so that bounds stay true
 
-    def amount(self, units: int) -> float:
+    def amount(self, units: int | Fraction) -> float:
         """In the user's own measure: an integer where it is one."""
         value = units * self.unit
         return int(value) if value.denominator == 1 else float(value)
@@ -83,8 +87,11 @@ class Terms:
         seconds, cost, bound = progress
         return Progress(seconds, self.amount(int(cost)), self.amount(int(bound)))
 
-    def units_of(self, problem: PairProblem, choice: Ints) -> int:
-        return int(self.costs[problem.variables.group[choice]].sum())
+    def units_of(self, problem: PairProblem, choice: Ints) -> int | Fraction:
+        """The cost of a choice, with no rounding."""
+        if self.plain:
+            return len(choice)
+        return sum(self._exact[a] for a in problem.variables.group[choice].tolist()) / self.unit
 
     def plain_bound(self, choice: Ints) -> int:
         """The bound that needs no search: a heuristic takes nothing if it need not."""
