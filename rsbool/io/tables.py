@@ -16,6 +16,7 @@ from rsbool.io.sheet import Sheet
 from rsbool.io.spelling import unify_spellings
 from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import LAST, DecisionTable
+from rsbool.table.encode import MISSING
 from rsbool.table.marks import MARKS
 from rsbool.table.names import Names, positions
 from rsbool.wording import listed
@@ -96,9 +97,16 @@ def table_of(
     roles = named(role for role in (id, decision) if role not in (None, LAST))
     settled = {*ignore, *symbolic, *numeric, *roles}
     notes = list(sheet.notes)
+    verbatim = [
+        column.name
+        for column in sheet.columns
+        if column.kind == "symbolic" and column.values and column.name not in numeric
+    ]
     if sheet.typed_by_hand:
-        verbatim = [*ignore, *symbolic, *named([] if id is None else [id])]
-        notes += unify_spellings(frame, set(positions(names, verbatim)))
+        as_spelled = [*ignore, *symbolic, *verbatim, *named([] if id is None else [id])]
+        notes += unify_spellings(frame, set(positions(names, as_spelled)))
+        for name in verbatim:
+            frame[name] = frame[name].mask(frame[name].isin(MISSING))
     aside = [
         column.name for column in sheet.columns if column.ignored and column.name not in settled
     ]
@@ -111,7 +119,7 @@ def table_of(
     numeric += [column.name for column in declared if column.kind == "numeric"]
     table = DecisionTable.from_frame(
         frame, decision, id=id, ignore=ignore + aside, symbolic=symbolic, numeric=numeric,
-        marks=marks or sheet.marked, place=sheet.place, **options,
+        marks=marks or sheet.marked, place=sheet.place, verbatim=verbatim, **options,
     )  # fmt: skip
     columns = {column.name: column for column in sheet.columns}
 

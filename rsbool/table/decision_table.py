@@ -58,22 +58,26 @@ class DecisionTable:
         marks: bool = False,
         name: str = "table",
         place: Callable[[int], str] | None = None,
+        verbatim: Names = (),
     ) -> DecisionTable:
         """Encode a DataFrame. `decision=None` makes an information system.
 
         Columns of numbers are numeric and the others symbolic, unless declared. With 20 rows or
         more, an undeclared column that looks like an identifier becomes the row label; `notes`
         says so. With `marks`, `*` and `-` are missing values that keep their meanings in LERS.
-        Readers of files give `place(position)`, to word a row's place in messages.
+        Readers of files give `place(position)`, to word a row's place in messages, and name as
+        `verbatim` the symbolic columns in which only None and `na_values` are missing.
         """
         if not isinstance(frame, pd.DataFrame):
             raise InputError(f"expected a pandas DataFrame; got {type(frame).__name__}")
         if frame.empty:
             raise InputError(f"the table is empty: it has no {'columns' if len(frame) else 'rows'}")
+        names = column_names(frame.columns)
         encoder = Encoder(
             place or (lambda row: f"row {frame.index[row]}"),
             [*([na_values] if isinstance(na_values, str) else na_values), *MARKS * marks],
             from_file=place is not None,
+            verbatim={names[column] for column in positions(names, verbatim)},
         )
         builder = _Builder(frame, encoder)
         builder.declare(symbolic, numeric)

@@ -49,6 +49,7 @@ class Encoder:
     place: Callable[[int], str]
     na_values: Collection[Any] = ()
     from_file: bool = False  # then a categorical column is only a compact way to hold text
+    verbatim: Collection[str] = ()  # the columns whose values a file lists
 
     def encode(
         self, name: str, column: "pd.Series[Any]", kind: Kind | None = None
@@ -88,7 +89,10 @@ class Encoder:
     ) -> tuple[NDArray[Any], Flags]:
         """Distinct cells as numbers if they all are, else as they stand; and which are known."""
         marks, na_numbers = MISSING.union(map(str, self.na_values)), self._na_numbers
-        cells = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
+        if name in self.verbatim:
+            marks = frozenset(map(str, self.na_values))
+        else:
+            cells = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
         numbers = [as_number(cell) for cell in cells]
         is_number = np.array([number is not None for number in numbers], bool)
         known = np.array(
@@ -102,6 +106,8 @@ class Encoder:
         is_number &= known
         words = known & ~is_number & ~unset
         if kind == "symbolic":
+            if name in self.verbatim and not _spell_distinct_numbers(_objects(cells)[known]):
+                return _objects(cells), known
             if (known & ~is_number).any() or any(_LEADING_ZERO.match(str(c)) for c in cells):
                 return _objects(cells), known
         elif words.any() or (kind is None and not is_number.any()):
@@ -145,6 +151,12 @@ class Encoder:
                 f"column {name!r} holds an infinite value ({self.place(row)}); "
                 "replace it, or list it in na_values to treat it as missing"
             )
+
+
+def _spell_distinct_numbers(cells: NDArray[Any]) -> bool:
+    """Whether reading them as numbers loses nothing: not so for 1.10, nor for 1 beside 1.0."""
+    numbers = list(map(as_number, cells))
+    return list(map(str, numbers)) == list(map(str, cells)) and len(set(numbers)) == len(cells)
 
 
 def _ranked(cells: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
