@@ -44,7 +44,9 @@ def show_predictions(run: Run, rules_path: str, path: str) -> None:
     if path.startswith(EXAMPLE):
         frame = rb.load_example(path.removeprefix(EXAMPLE)).to_frame()
     else:
-        frame = read_frame(path, rules.missing == "lers", **layout_arguments(run.options))
+        frame = read_frame(
+            path, rules.missing == "lers", rules.columns, **layout_arguments(run.options)
+        )
     if marks := run.options["na_values"]:
         frame = frame.mask(frame.isin([*marks, *map(as_number, marks)]))
     found = rules.classify(frame, **_classification(run))

@@ -6,8 +6,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
-from math import inf
-from typing import Any, NamedTuple, overload
+from math import inf, isfinite, nan
+from typing import Any, NamedTuple, cast, overload
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,10 @@ from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.encode import Encoder, as_number
 from rsbool.table.names import column_names, positions
+from rsbool.table.new_data import read_for_cuts, reread
+from rsbool.table.reading import Reading, Readings, loaded_columns, saved_columns
+from rsbool.table.time_cells import is_time, read_times
+from rsbool.table.times import Moment, TimeScale, on_scale
 
 
 class Cut(NamedTuple):
@@ -47,37 +51,64 @@ def cut_list(cuts: CutsLike) -> list[Cut]:
         ) from None
     result = []
     for name, value in given:
-        number = as_number(value)
-        if number is None or not -inf < number < inf:
-            raise InputError(f"the cut {value!r} on {name!r} is not a finite number")
-        result.append(Cut(str(name), number))
+        result.append(Cut(str(name), _cut_value(str(name), value)))
     return list(dict.fromkeys(result))
+
+
+def _cut_value(name: str, value: Any) -> float:
+    if isinstance(value, Moment):
+        return value
+    number = as_number(value)
+    if number is None and is_time(value):
+        (seconds,), scale = read_times(name, [value])
+        number = on_scale(float(seconds), scale) if isfinite(seconds) else None
+    if number is None or not -inf < number < inf:
+        raise InputError(f"the cut {value!r} on {name!r} is not a finite number, or a date or time")
+    return number
+
+
+def cut_on(name: str, cut: float, time: TimeScale | None) -> float:
+    """The cut on a column's scale, so that it acts and prints as the column's values do."""
+    if not isinstance(cut, Moment):
+        return cast(float, on_scale(cut, time))
+    seconds = time.converted(np.array([cut]), cut.scale).item() if time else nan
+    if not isfinite(seconds):
+        held = time.meaning if time else "numbers"
+        raise InputError(f"the cut {cut!r} does not fit {name!r}, which holds {held}")
+    return cast(float, on_scale(seconds, time))
 
 
 def values_below(attribute: Attribute, cut: float) -> int:
     """How many of the attribute's values lie below the cut."""
     if not attribute.numeric:
         raise InputError(f"attribute {attribute.name!r} is symbolic, so it takes no cuts")
+    cut = cut_on(attribute.name, cut, attribute.time)
     # Python compares integers with floats exactly; NumPy would round those above 2**53.
     return bisect_left(range(len(attribute.values)), cut, key=attribute.values.item)
 
 
 class CutSet:
     """An immutable set of cuts. It iterates as (attribute, value), and `cuts[attribute]` gives
-    that attribute's values in ascending order.
+    that attribute's values in ascending order. A cut on dates, times or durations may be given as
+    one; it is a number of seconds that prints as such. `columns` says how the columns of the table
+    that the cuts were found on were read, and `apply` reads new data alike.
 
     >>> cuts = CutSet({"a1": [3.5], "a2": [6.5, 3.5]})
     >>> len(cuts), cuts["a2"]
     (3, [3.5, 6.5])
     """
 
-    def __init__(self, cuts: CutsLike = ()) -> None:
+    def __init__(self, cuts: CutsLike = (), columns: Readings | None = None) -> None:
+        holder = getattr(cuts, "cuts", cuts)
+        self.columns: Readings = columns or (holder.columns if isinstance(holder, CutSet) else {})
         named = cuts._values if isinstance(cuts, CutSet) else cuts
         # An attribute named with no cuts is kept: `apply` makes one interval of it.
         self._values: dict[str, list[float]] = (
             {str(name): [] for name in named} if isinstance(named, Mapping) else {}
         )
         for name, value in cut_list(cuts):
+            if name in self.columns:
+                value = cut_on(name, value, self.columns[name].time)
             self._values.setdefault(name, []).append(value)
         for values in self._values.values():
             values.sort()
@@ -105,11 +136,18 @@ class CutSet:
         return {name: list(values) for name, values in self._values.items() if values}
 
     def to_saved(self) -> dict[str, Any]:
-        return {"cuts": self.to_dict(), "uncut": [n for n, own in self._values.items() if not own]}
+        uncut = [name for name, values in self._values.items() if not values]
+        # Cuts that were given as dates come from no table, and must still be dates when loaded.
+        given = {
+            name: Reading(time=value.scale.holding(np.array(self._values[name])))
+            for name, value in self
+            if isinstance(value, Moment) and name not in self.columns
+        }
+        return {"cuts": self.to_dict(), "uncut": uncut, **saved_columns({**given, **self.columns})}
 
     @classmethod
     def from_saved(cls, saved: Mapping[str, Any]) -> CutSet:
-        return cls({**saved["cuts"], **dict.fromkeys(saved["uncut"], ())})
+        return cls({**saved["cuts"], **dict.fromkeys(saved["uncut"], ())}, loaded_columns(saved))
 
     @overload
     def apply(self, data: DecisionTable) -> DecisionTable: ...
@@ -134,17 +172,23 @@ class CutSet:
         for name, cuts in self._values.items():
             if cuts or name in names:
                 (column,) = positions(names, name)
-                attribute, codes = encoder.encode(name, data.iloc[:, column], "numeric")
+                cells = data.iloc[:, column]
+                if name in self.columns:
+                    attribute, codes = read_for_cuts(name, cells, self.columns[name])
+                else:
+                    attribute, codes = encoder.encode(name, cells, "numeric")
                 interval = np.append(_interval_of_values(attribute, cuts), -1)[codes]
                 if numbered:
                     result.isetitem(column, np.where(interval < 0, np.nan, interval))
                 else:
-                    categories = pd.Index(list(map(str, interval_names(cuts))))
+                    categories = pd.Index(list(map(str, interval_names(attribute, cuts))))
                     result.isetitem(column, pd.Categorical.from_codes(interval, categories, True))
         return result
 
     def _apply_to_table(self, table: DecisionTable) -> DecisionTable:
         given = self.to_dict()
+        open_to_cuts = {a.name for a in table.attributes if a.numeric or not a.declared}
+        table = reread(table, {n: r for n, r in self.columns.items() if n in open_to_cuts})
         cuts = dict(zip(positions(table.names, given, "attribute"), given.values(), strict=True))
         attributes, codes = list(table.attributes), table.codes.copy()
         for a, attribute in enumerate(attributes):
@@ -152,12 +196,15 @@ class CutSet:
                 own = cuts.get(a, [])
                 used, code = np.unique(_interval_of_values(attribute, own), return_inverse=True)
                 codes[a] = np.append(code, len(used))[codes[a]]
-                names: Any = np.fromiter(interval_names(own), object)[used]
+                names: Any = np.fromiter(interval_names(attribute, own), object)[used]
                 order = tuple(names) if attribute.preference else ()
                 attributes[a] = replace(
                     attribute, kind="symbolic", values=names, declared=True, order=order
                 )
-        return replace(table, attributes=tuple(attributes), codes=codes, notes=())
+        written = {
+            n: cells for n, cells in table.written.items() if table.kinds.get(n) != "numeric"
+        }
+        return replace(table, attributes=tuple(attributes), codes=codes, notes=(), written=written)
 
 
 class Interval(str):
@@ -167,9 +214,10 @@ class Interval(str):
     high: float
 
 
-def interval_names(cuts: list[float]) -> list[Interval]:
+def interval_names(attribute: Attribute, cuts: list[float]) -> list[Interval]:
+    ends = [cut_on(attribute.name, cut, attribute.time) for cut in cuts]
     intervals = []
-    for low, high in pairwise([-inf, *cuts, inf]):
+    for low, high in pairwise([-inf, *ends, inf]):
         intervals.append(Interval(f"{'(' if low == -inf else '['}{low!r}, {high!r})"))
         intervals[-1].low, intervals[-1].high = low, high
     return intervals

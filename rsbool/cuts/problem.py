@@ -9,7 +9,7 @@ import numpy as np
 
 from rsbool.arrays import Ints
 from rsbool.boolean.constraints import Variables
-from rsbool.cuts.cut_set import Cut, CutSet, values_below
+from rsbool.cuts.cut_set import Cut, CutSet, cut_on, values_below
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.discernibility.pair_problem import ALWAYS_OPEN, PairProblem
 from rsbool.discernibility.partition import Partition
@@ -60,14 +60,15 @@ class CutProblem(PairProblem):
         a = self.variables.group[variable]
         attribute, code = self.matrix.attributes[a], int(variable - self.first_variable[a])
         values = attribute.values
-        return Cut(attribute.name, midpoint(values.item(code), values.item(code + 1)))
+        middle = midpoint(values.item(code), values.item(code + 1))
+        return Cut(attribute.name, cut_on(attribute.name, middle, attribute.time))
 
     def cut_set(self, cuts: Iterable[Cut]) -> CutSet:
         """The cuts, in a set that also names the numeric attributes that have none."""
         values: dict[str, list[float]] = {a.name: [] for a in self.matrix.attributes if a.numeric}
         for name, value in cuts:
             values.setdefault(name, []).append(value)
-        return CutSet(values)
+        return CutSet(values, {a.name: a.record for a in self.matrix.attributes if a.numeric})
 
     def cuts_of(self, choice: Ints) -> CutSet:
         return self.cut_set(map(self.cut, choice.tolist()))

@@ -66,8 +66,6 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             return [self._names[c] if isinstance(c, int | np.integer) else c for c in given]
 
         symbolic, numeric = named(self.symbolic), named(self.numeric)
-        if not hasattr(self, "feature_names_in_"):  # nothing marks a bare column as an identifier
-            numeric += [c for c in frame.select_dtypes("number") if c not in symbolic]
         self._labels, rank = np.unique(distinct, return_inverse=True)
         # The encoder would merge labels such as "1" and "1.0", so it gets their positions.
         table = DecisionTable.from_arrays(
@@ -75,6 +73,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             pd.Series(rank[occurrence], name=name),
             symbolic=symbolic,
             numeric=numeric,
+            keep=self._names,  # the caller chose the features
             marks=self.missing == "lers",
         )
         return replace(table, decision=replace(table.require_decision(), values=self._labels))

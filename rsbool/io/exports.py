@@ -10,6 +10,7 @@ from rsbool.io.formats.rses import declaration
 from rsbool.io.formats.text import plain_number, quoted
 from rsbool.rules.rule_set import RuleSet
 from rsbool.table.decision_table import DecisionTable
+from rsbool.table.times import Moment
 from rsbool.table.unions import Union
 
 _LATEX = {
@@ -62,6 +63,8 @@ def rses_cuts(cuts: CutSet, table: DecisionTable | None) -> Iterator[str]:
     kinds = table.kinds if table else dict.fromkeys([*saved["cuts"], *saved["uncut"]], "numeric")
     yield from ("CUT_SET cuts", f"ATTRIBUTES {len(kinds)}", "INCLUDED_SYMBOLIC false")
     for name, kind in kinds.items():
+        if any(isinstance(cut, Moment) for cut in cuts[name]):
+            raise InputError(f"RSES has no dates or times, so it cannot hold the cuts on {name!r}")
         yield declaration(_word(name), cuts[name] if kind == "numeric" else None)
         yield " ".join(["[", *map(plain_number, cuts[name]), "]"])
 
@@ -86,6 +89,8 @@ def rses_rules(rules: RuleSet) -> Iterator[str]:
                 f"an RSES rule tests only equality, so it cannot hold '{condition}'; "
                 "declare the attribute symbolic, or save the rules in another format"
             )
+        if isinstance(condition.value, Moment):
+            raise InputError(f"RSES has no dates or times, so it cannot hold '{condition}'")
         if condition.attribute in numbers and condition.value is not None:
             numbers[condition.attribute].append(condition.value)
     yield from ("RULE_SET rules", f"ATTRIBUTES {len(rules.attributes) + 1}")

@@ -19,6 +19,7 @@ from rsbool.table.decision_table import LAST, DecisionTable
 from rsbool.table.encode import MISSING
 from rsbool.table.marks import MARKS
 from rsbool.table.names import Names, positions
+from rsbool.table.reading import Readings
 from rsbool.wording import listed
 
 DECLARED = -2  # as `decision`: the one that the file names, else none
@@ -102,9 +103,12 @@ def table_of(
         for column in sheet.columns
         if column.kind == "symbolic" and column.values and column.name not in numeric
     ]
+    written = {}
     if sheet.typed_by_hand:
         as_spelled = [*ignore, *symbolic, *verbatim, *named([] if id is None else [id])]
+        texts = {name: frame[name].array for name in names if frame[name].dtype.kind == "O"}
         notes += unify_spellings(frame, set(positions(names, as_spelled)))
+        written = {name: cells for name, cells in texts.items() if cells is not frame[name].array}
         for name in verbatim:
             frame[name] = frame[name].mask(frame[name].isin(MISSING))
     aside = [
@@ -137,16 +141,25 @@ def table_of(
         index=table.index.rename(None) if table.index.name == UNNAMED else table.index,
         notes=(*notes, *table.notes),
         ignored={name: frame[name].to_numpy() for name in aside} | dict(table.ignored),
+        written=dict(table.written) | written,
     )
 
 
-def read_frame(path: FilePath, marks: bool = False, **layout: Any) -> pd.DataFrame:
+def read_frame(
+    path: FilePath, marks: bool = False, readings: Readings | None = None, **layout: Any
+) -> pd.DataFrame:
     """The cells of a file of objects to classify, which need have no decision. LERS's marks stay
-    only with `marks`."""
+    only with `marks`. Integers are given as text where `readings` has a symbolic column, since
+    the file's 7 is known not to be 007."""
     data = read_bytes(path)
     with _naming(path):
         sheet = sheet_of(data, path, several=False, **layout)
-    return sheet.frame.mask(sheet.frame.isin(MARKS)) if sheet.marked and not marks else sheet.frame
+    frame = sheet.frame
+    for name, reading in (readings or {}).items():
+        if reading.kind == "symbolic" and name in frame:
+            cells = frame[name].convert_dtypes()
+            frame[name] = cells.astype("string") if cells.dtype.kind in "iu" else frame[name]
+    return frame.mask(frame.isin(MARKS)) if sheet.marked and not marks else frame
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.discernibility.result import Result
-from rsbool.plots.canvas import Axes, MaxNLocator, axes, plain
+from rsbool.plots.canvas import Axes, MaxNLocator, axes, mark_times, plain
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.names import Names, positions
 
@@ -32,6 +32,8 @@ def _scatter(ax: Axes, table: DecisionTable, names: Sequence[str], groups: dict[
         place: Floats = codes + random.uniform(-0.25, 0.25, len(table))
         if attribute.numeric:
             place = np.append(attribute.values.astype(float), np.nan)[codes]
+            if attribute.time:
+                mark_times(axis, attribute.time)
         elif attribute.code_count <= 20:
             labels = [*map(plain, attribute.values), "?"][: attribute.code_count]
             axis.set_ticks(range(len(labels)), labels)

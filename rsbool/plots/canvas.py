@@ -6,15 +6,17 @@ from typing import Any
 
 from rsbool.errors import InputError
 from rsbool.io.files import FilePath, write_bytes
+from rsbool.table.times import TimeScale
 
 try:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 except ImportError:
     raise InputError("plots need matplotlib: install rsbool's extra 'plot'") from None
 
-__all__ = ["Axes", "Figure", "MaxNLocator", "axes", "new_axes", "plain", "save"]
+__all__ = ["Axes", "Figure", "MaxNLocator", "axes", "mark_times", "new_axes", "plain", "save"]
 
 
 def axes(ax: Axes | None) -> Axes:
@@ -29,6 +31,12 @@ def new_axes(count: int = 1) -> list[Axes]:
     """Axes side by side, in a figure that opens no window."""
     figure = Figure((5.5 * count + 0.5, 4.5), layout="constrained")
     return list(figure.subplots(1, count, squeeze=False)[0])
+
+
+def mark_times(axis: Axis, time: TimeScale) -> None:
+    """Label an axis of seconds with dates, times or durations, few enough to fit."""
+    axis.set_major_locator(MaxNLocator(3))
+    axis.set_major_formatter(lambda seconds, _: time.text(float(seconds)))
 
 
 def plain(text: Any) -> str:

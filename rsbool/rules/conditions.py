@@ -14,6 +14,10 @@ from rsbool.table.preferences import scale_of
 
 
 def condition_of(matrix: Discernibility, test: Test, by_equality: bool) -> Condition:
+    return _in_numbers(matrix, test, by_equality).on_scale(matrix.attributes[test[0]].reading.time)
+
+
+def _in_numbers(matrix: Discernibility, test: Test, by_equality: bool) -> Condition:
     a, low, high = test
     attribute = matrix.attributes[a]
     name, values = attribute.name, attribute.values

@@ -1,6 +1,6 @@
 """Objects to classify, however they are given, as columns of distinct values and codes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,48 +9,80 @@ from numpy.typing import NDArray
 
 from rsbool.arrays import Ints
 from rsbool.errors import InputError
+from rsbool.rules.rule import Condition, Rule
 from rsbool.table.decision_table import DecisionTable
-from rsbool.table.marks import LOST, marks_in
-from rsbool.table.names import column_names, positions
+from rsbool.table.encode import Encoder
+from rsbool.table.marks import MARKS
+from rsbool.table.names import positions
+from rsbool.table.new_data import all_columns, cells_of, marks_of, read_for_cuts, reread
+from rsbool.table.reading import Reading, Readings
 
 
 class Objects:
     """A table, a DataFrame, one object as a mapping or Series, a list of mappings, or rows whose
-    columns are `names` in order."""
+    columns are `names` in order. The columns in `readings` are read by those records."""
 
-    def __init__(self, data: Any, names: Sequence[str]) -> None:
+    def __init__(self, data: Any, names: Sequence[str], readings: Readings | None = None) -> None:
+        self._readings = readings or {}
         self._data = data if isinstance(data, DecisionTable) else _as_frame(data, names)
-        self._names = (
-            self._data.names
-            if isinstance(self._data, DecisionTable)
-            else column_names(self._data.columns)
-        )
+        if isinstance(self._data, DecisionTable):
+            self._data = as_trained(self._data, self._readings)
         self.index = self._data.index
 
     def __len__(self) -> int:
         return len(self.index)
 
     def column(self, name: str) -> tuple[NDArray[Any], Ints]:
-        """Values and each object's position among them; the position -1 or `len(values)` is for
-        missing. NaN may stand among the values."""
-        position = self._position(name)
+        """Distinct values and each object's position among them, `len(values)` if missing."""
         if isinstance(self._data, DecisionTable):
+            (position,) = _needed(self._data.names, [name])
             return self._data.attributes[position].values, self._data.codes[position]
-        codes, values = pd.factorize(self._data.iloc[:, position])
-        return values.to_numpy() if values.dtype.kind in "iuf" else np.array(values, object), codes
+        _needed(all_columns(self._data), [name])
+        cells = cells_of(self._data, name)
+        if name in self._readings:
+            attribute, codes = read_for_cuts(name, cells, self._readings[name])
+        else:
+            attribute, codes = Encoder(lambda row: f"row {self.index[row]}").encode(name, cells)
+        return attribute.values, codes
 
     def marks(self, name: str) -> Ints:
         """LERS's mark on each object's value."""
-        if not isinstance(self._data, DecisionTable):
-            return marks_in(self._data.iloc[:, self._position(name)])
-        marks = self._data.marks
-        return np.full(len(self), LOST) if marks is None else marks[self._position(name)]
+        return marks_of(self._data, name)
 
-    def _position(self, name: str) -> int:
-        try:
-            return positions(self._names, name)[0]
-        except InputError as error:
-            raise InputError(f"the rules need a column that the data lacks: {error}") from None
+
+def as_trained(table: DecisionTable, readings: Readings) -> DecisionTable:
+    _needed(all_columns(table), list(readings))
+    return reread(table, readings)
+
+
+def tested_columns(
+    rules: Iterable[Rule], columns: Readings, numeric: Collection[str], missing: str
+) -> dict[str, Reading]:
+    """The record of each column that the rules test. Where `columns` has none, as in files of
+    format version 1 and 2, the conditions say what they can."""
+    tests: dict[str, list[Condition]] = {}
+    for condition in dict.fromkeys(condition for rule in rules for condition in rule.conditions):
+        tests.setdefault(condition.attribute, []).append(condition)
+    readings = {
+        name: columns.get(name) or _implied_by(conditions, name in numeric)
+        for name, conditions in tests.items()
+    }
+    marks = MARKS if missing == "lers" else ()
+    return {name: reading.with_marks(marks) for name, reading in readings.items()}
+
+
+def _implied_by(conditions: list[Condition], numeric: bool) -> Reading:
+    if numeric or any(condition.is_interval for condition in conditions):
+        return Reading(binary=True)
+    values = (value for condition in conditions for value in (condition.value, *condition.among))
+    return Reading("symbolic", symbols=tuple(v for v in dict.fromkeys(values) if v is not None))
+
+
+def _needed(names: Sequence[str], wanted: list[str]) -> list[int]:
+    try:
+        return positions(names, wanted)
+    except InputError as error:
+        raise InputError(f"the rules need a column that the data lacks: {error}") from None
 
 
 def _as_frame(data: Any, names: Sequence[str]) -> pd.DataFrame:

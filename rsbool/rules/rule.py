@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from math import inf, nextafter
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from rsbool.table.reading import Reading, Readings
+from rsbool.table.times import Moment, TimeScale, on_scale
 from rsbool.table.unions import Union, classes_in
 
 
@@ -22,6 +26,11 @@ class Condition(NamedTuple):
     @property
     def is_interval(self) -> bool:
         return self.low is not None
+
+    def on_scale(self, time: TimeScale | None) -> "Condition":
+        """With seconds that print as dates, times or durations."""
+        value, low, high = (on_scale(number, time) for number in (self.value, self.low, self.high))
+        return self._replace(value=value, low=low, high=high)
 
     def to_dict(self) -> dict[str, Any]:
         if self.among:
@@ -66,6 +75,9 @@ def _below(end: Any) -> str:
     """Below 5.000000000000001 is at most 5."""
     last = nextafter(end, -inf) if isinstance(end, float) else end
     text = repr(last).removesuffix(".0")
+    if isinstance(end, Moment):  # just above a time that can be printed, or not
+        closed = end.scale.rounded(np.array(last)) == last
+        return f"<= {end.scale.text(last)}" if closed else f"< {end!r}"
     return f"<= {text}" if len(text) + 3 < len(repr(end)) else f"< {end!r}"
 
 
@@ -117,13 +129,18 @@ class Rule:
         }
 
     @classmethod
-    def from_dict(cls, saved: dict[str, Any], sizes: Mapping[Any, int]) -> "Rule":
+    def from_dict(
+        cls, saved: dict[str, Any], sizes: Mapping[Any, int], columns: Readings
+    ) -> "Rule":
         decision = saved["decision"]
         if "bound" in saved:
             decision = Union(str(saved["bound"]), decision, tuple(saved["classes"]))
             if decision.label not in decision.classes:
                 raise ValueError("a union holds the class that it names")
-        conditions = tuple(map(Condition.from_dict, saved["conditions"]))
+        conditions = tuple(
+            condition.on_scale(columns.get(condition.attribute, Reading()).time)
+            for condition in map(Condition.from_dict, saved["conditions"])
+        )
         size = sum(sizes[label] for label in classes_in(decision))
         return cls(conditions, decision, int(saved["support"]), int(saved["matched"]), size)
 

@@ -18,11 +18,12 @@ from rsbool.discernibility.stream import check_count
 from rsbool.errors import InputError
 from rsbool.notebook import card
 from rsbool.rules.covers import Covers, Draft, match_counts
-from rsbool.rules.objects import Objects
+from rsbool.rules.objects import Objects, as_trained, tested_columns
 from rsbool.rules.rule import Rule
 from rsbool.rules.voting import DEFAULT, Fallback, Voters
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.names import Names, positions
+from rsbool.table.reading import Readings, loaded_columns, saved_columns
 from rsbool.table.unions import Union, classes_in
 from rsbool.wording import counted, listed
 
@@ -61,6 +62,7 @@ class RuleSet:
     seconds: float = field(default=0.0, compare=False)
     notes: tuple[str, ...] = field(default=(), compare=False)
     missing: str = "value"  # how a missing value matches
+    columns: Readings = field(default_factory=dict, compare=False)  # how they were read
 
     @classmethod
     def counted_on(
@@ -83,6 +85,7 @@ class RuleSet:
         )
         numeric = [a for a in table.attributes if a.numeric and len(a.values)]
         spans = {a.name: float(a.values[-1]) - float(a.values[0]) for a in numeric}
+        facts["columns"] = {attribute.name: attribute.record for attribute in table.attributes}
         return cls(rules, decision.name, sizes, tuple(table.names), spans, missing=missing, **facts)
 
     def __len__(self) -> int:
@@ -142,6 +145,7 @@ class RuleSet:
         """Drop conditions for as long as a rule keeps `min_confidence` on the table (by default,
         its own), and in any case down to `max_length`."""
         check_count("max_length", max_length)
+        table = as_trained(table, self._tested)
         covers = Covers(table, self._drafts, self.missing)
         least = None if min_confidence is None else exact_share(min_confidence)
         drafts = [covers.shortened(draft, least, max_length) for draft in self._drafts]
@@ -150,6 +154,7 @@ class RuleSet:
     def prune(self, table: DecisionTable, max_rules: int | None = None) -> RuleSet:
         """At most `max_rules` rules, most useful first; none that adds nothing on the table."""
         check_count("max_rules", max_rules)
+        table = as_trained(table, self._tested)
         most = len(self) if max_rules is None else max_rules
         return self._with(
             self.rules[i]
@@ -177,27 +182,27 @@ class RuleSet:
         vote, or "none". With no vote at all the answer is `default`: "majority", any label, or
         None to abstain.
         """
-        return self._decide(Objects(objects, self.attributes), fallback, default)[0]
+        return self._decide(Objects(objects, self.attributes, self._tested), fallback, default)[0]
 
     def classify(
         self, objects: Any, *, fallback: Fallback = "partial", default: Any = MAJORITY
     ) -> pd.DataFrame:
         """Each object's `prediction`, and `how` it came: "matched", "fallback" or "default"."""
-        given = Objects(objects, self.attributes)
+        given = Objects(objects, self.attributes, self._tested)
         predictions, how = self._decide(given, fallback, default)
         column = pd.Series(predictions, given.index, predictions.dtype)
         return pd.DataFrame({"prediction": column}).assign(how=_HOW[how])
 
     def predict_proba(self, objects: Any, *, fallback: Fallback = "partial") -> pd.DataFrame:
         """Each class's share of the votes; with no vote, its share of the training table."""
-        given = Objects(objects, self.attributes)
+        given = Objects(objects, self.attributes, self._tested)
         return pd.DataFrame(self._shares(given, fallback)[0].T, given.index, list(self.classes))
 
     def explain(
         self, one: Any, *, fallback: Fallback = "partial", default: Any = MAJORITY
     ) -> Explanation:
         """The prediction for one object, and the rules behind it with their votes."""
-        given = Objects(one, self.attributes)
+        given = Objects(one, self.attributes, self._tested)
         if len(given) != 1:
             raise InputError(f"explain takes one object; got {len(given)}")
         predictions, how = self._decide(given, fallback, default)
@@ -208,15 +213,20 @@ class RuleSet:
 
     def match_counts(self, table: DecisionTable) -> tuple[Ints, Ints]:
         """For each rule, how many of a table's objects it matches, and how many it gets right."""
+        table = as_trained(table, self._tested)
         return match_counts(table, self._drafts, self.missing, training=False)
 
     def fired(self, objects: Any) -> pd.DataFrame:
         """For each object and each decision of the rules, whether a rule for it matches."""
-        given, voters = Objects(objects, self.attributes), self._voters
+        given, voters = Objects(objects, self.attributes, self._tested), self._voters
         votes = voters.of_matching(voters.matcher.positions(given))
         used = np.unique(voters.decision)
         decisions = pd.Index([voters.outcomes[own] for own in used], tupleize_cols=False)
         return pd.DataFrame(votes[used].T > 0, given.index, decisions)
+
+    @cached_property
+    def _tested(self) -> Readings:
+        return tested_columns(self.rules, self.columns, self.spans, self.missing)
 
     @cached_property
     def _voters(self) -> Voters:
@@ -271,6 +281,7 @@ class RuleSet:
             "classes": [{"label": label, "size": size} for label, size in self.classes.items()],
             "attributes": list(self.attributes),
             "spans": dict(self.spans),
+            **saved_columns({n: r for n, r in self.columns.items() if n in self._tested}),
             "missing": self.missing,
             "notes": list(self.notes),
         }
@@ -278,7 +289,8 @@ class RuleSet:
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> RuleSet:
         sizes = {entry["label"]: int(entry["size"]) for entry in saved["classes"]}
-        rules = tuple(Rule.from_dict(rule, sizes) for rule in saved["rules"])
+        columns = loaded_columns(saved)
+        rules = tuple(Rule.from_dict(rule, sizes, columns) for rule in saved["rules"])
         spans = {name: float(span) for name, span in saved["spans"].items()}
         proven = None
         if "status" in saved:
@@ -286,7 +298,7 @@ class RuleSet:
         return cls(
             rules, saved["decision"], sizes, tuple(saved["attributes"]), spans,
             saved["method"], proven, saved["seconds"], tuple(saved["notes"]),
-            saved.get("missing", "value"),
+            saved.get("missing", "value"), columns,
         )  # fmt: skip
 
     def report(self, most: int | None = None) -> str:

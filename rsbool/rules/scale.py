@@ -13,7 +13,7 @@ from rsbool.arrays import Floats, Ints
 from rsbool.cuts.cut_set import Interval
 from rsbool.errors import InputError
 from rsbool.rules.rule import Condition
-from rsbool.table.encode import MISSING, MISSING_NUMBER, as_number
+from rsbool.table.encode import as_number
 
 
 class Scale:
@@ -60,17 +60,10 @@ class Scale:
         return np.append(own, self.missing).astype(np.int32)[codes]
 
     def _position(self, value: Any) -> int:
-        text, number = str(value).strip(), number_of(value)
-        if self._numeric and number is not None:
+        """Of a value that is already read: its spelling is that of the training table."""
+        if self._numeric and (number := number_of(value)) is not None:
             return bisect_right(self._ends, number)
-        if text in self._by_text:
-            return self._by_text[text]
-        if number is not None:
-            return self._position_of.get(number, self._by_text.get(f"{number:g}", self.unseen))
-        if text in MISSING or (self._numeric and text.lower() in MISSING_NUMBER):
-            return self.missing
-        alike = [p for known, p in self._by_text.items() if known.casefold() == text.casefold()]
-        return alike[0] if len(alike) == 1 else self.unseen
+        return self._position_of.get(value, self._by_text.get(str(value), self.unseen))
 
 
 def _in_order(stretches: list[tuple[Any, ...]]) -> Iterator[Any]:

@@ -8,6 +8,7 @@ import numpy as np
 from rsbool.cuts.problem import CutProblem
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.table.assumptions import identifier_sign
+from rsbool.table.names import positions
 from rsbool.wording import aligned, counted, listed
 
 
@@ -20,6 +21,7 @@ class Column:
     missing: int
     constant: bool
     identifier_like: bool
+    time: str | None = None  # "date", "datetime", "time" or "duration"
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,9 +45,8 @@ class Description:
         columns = [("attribute", "kind", "values", "missing", "")]
         for column in self.attributes:
             flag = "constant" if column.constant else "like an identifier" * column.identifier_like
-            columns.append(
-                (column.name, column.kind, str(column.values), str(column.missing), flag)
-            )
+            kind = f"{column.kind} ({column.time})" if column.time else column.kind
+            columns.append((column.name, kind, str(column.values), str(column.missing), flag))
         facts = [
             ("classes", listed((f"{name} ({n:,})" for name, n in self.classes.items()), 12) or "-"),
             ("consistent", "yes" if self.consistent else "no"),
@@ -64,6 +65,7 @@ def describe(table: Source) -> Description:
     """Kinds, missing values, duplicates, contradictions, constant and identifier-like columns."""
     matrix = as_matrix(table)
     objects, decision = len(matrix.table), matrix.table.decision
+    described = (matrix.table.codes[a] for a in positions(matrix.table.names, matrix.names))
     sizes = np.bincount(matrix.table.classes).tolist()
     return Description(
         summary=matrix.table.summary,
@@ -72,9 +74,10 @@ def describe(table: Source) -> Description:
             Column(
                 a.name, a.kind, a.declared, len(a.values), a.missing,
                 constant=a.code_count == 1,
-                identifier_like=identifier_sign(a, objects) is not None,
+                identifier_like=identifier_sign(a, codes) is not None,
+                time=a.time.unit if a.time else None,
             )
-            for a in matrix.attributes
+            for a, codes in zip(matrix.attributes, described, strict=True)
         ],
         decision=decision.name if decision else None,
         classes=dict(zip(map(str, decision.values), sizes, strict=True)) if decision else {},

@@ -3,35 +3,57 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
+from rsbool.arrays import Ints
 from rsbool.table.attribute import Attribute
+from rsbool.table.time_cells import is_time
 from rsbool.wording import counted, listed
 
 FEWEST_ROWS_FOR_IDENTIFIER = 20
 FEW_VALUES = 10
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|#")
-_ID_ENDINGS = {"id", "identifier", "uid", "key", "index", "idx", "no", "nr", "number", "code", "#"}
-_ID_NAMES = {"row", "case", "object", "record", "sample", "serial", "rowid", "recordid", "userid"}
+_ID_ENDINGS = {"id", "identifier", "uid", "uuid", "key", "idx", "no", "nr", "number", "code", "#"}
+_ID_NAME = re.compile(
+    "(row|case|object|record|sample|serial|ticket|invoice|account|user|customer|client|patient"
+    "|subject|participant|passenger|student|employee)(id|no|nr|num|number|index)?|index"
+)
+_DECISION_NAMES = {"class", "decision", "label", "target", "outcome", "diagnosis", "d"}
 
 
-def identifier_sign(attribute: Attribute, objects: int) -> str | None:
+def identifier_sign(attribute: Attribute, codes: Ints) -> str | None:
     """Why the attribute looks like a name for each object, if it does."""
-    values = attribute.values
-    if objects < FEWEST_ROWS_FOR_IDENTIFIER or len(values) < objects:
+    values, objects = attribute.values, len(codes)
+    known = objects - attribute.missing
+    # Most of the values given must be one object's alone, and those more than a handful.
+    half = max(known, FEWEST_ROWS_FOR_IDENTIFIER) / 2
+    if objects < FEWEST_ROWS_FOR_IDENTIFIER or len(values) <= half:
         return None
     if attribute.whole_numbers:
-        if int(values[-1]) - int(values[0]) == objects - 1:
+        if len(values) == objects and values[0] in (0, 1) and values[-1] == values[0] + objects - 1:
             return "its integers count up by one"
-        if _named_like_an_id(attribute.name):
-            return "its integers are all distinct and it is named like an id"
-    elif not attribute.numeric:
-        return "its values are all distinct"
-    return None
+        if not _named_like_an_id(attribute.name):
+            return None
+    elif attribute.numeric:
+        return None
+    unique = np.count_nonzero(np.bincount(codes)[: len(values)] == 1)
+    if unique <= half:
+        return None
+    sign = f"{unique:,} of its {known:,} values occur only once"
+    sign = "its values are all distinct" if unique == known else sign
+    return sign + " and it is named like an id" * attribute.whole_numbers
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)] or [""]
 
 
 def _named_like_an_id(name: str) -> bool:
-    words = [word.lower() for word in _WORD.findall(name)] or [""]
-    return words[0] in ("id", "unnamed") or words[-1] in _ID_ENDINGS or "".join(words) in _ID_NAMES
+    words = _words(name)
+    if words[0] in ("id", "unnamed") or words[-1] in _ID_ENDINGS:
+        return True
+    return bool(_ID_NAME.fullmatch("".join(words)))
 
 
 def notes_on_kinds(attributes: Sequence[Attribute], objects: int) -> list[str]:
@@ -43,6 +65,12 @@ def notes_on_kinds(attributes: Sequence[Attribute], objects: int) -> list[str]:
             kinds.append(f"{len(names):,} {kind} ({listed(names)})")
     if kinds:
         notes.append(f"Kinds assumed: {'; '.join(kinds)}.")
+    timed: dict[str, list[str]] = {}
+    for attribute in assumed:
+        if time := attribute.time:
+            order = {True: ", day first", False: ", month first", None: ""}[time.day_first]
+            timed.setdefault(time.meaning + order, []).append(attribute.name)
+    notes += [f"Read as {what}: {listed(names)}." for what, names in timed.items()]
     coded = [
         attribute.name
         for attribute in assumed
@@ -58,9 +86,52 @@ def notes_on_kinds(attributes: Sequence[Attribute], objects: int) -> list[str]:
     return notes
 
 
-def doubt_about_decision(attribute: Attribute, objects: int) -> str | None:
-    """Why a last column is unlikely to hold classes, if it is."""
-    fractions = attribute.values.dtype.kind == "f" and len(attribute.values) > FEW_VALUES
-    if fractions and objects >= FEWEST_ROWS_FOR_IDENTIFIER:
-        return f"it holds {len(attribute.values):,} different fractional numbers"
-    return identifier_sign(attribute, objects)
+def doubt_about_decision(attribute: Attribute, objects: int, declared: bool) -> str | None:
+    """Why a last column is unlikely to hold classes, if it is. Values that are `declared`
+    symbolic are no measurements."""
+    count = len(attribute.values)
+    if objects < FEWEST_ROWS_FOR_IDENTIFIER:
+        return None
+    if count == 1:
+        return f"it has only one value, {attribute.values.item(0)!r}"
+    if not declared and (measured := _measurements(attribute)):
+        return f"it holds {count:,} different {measured}"
+    if 2 * count > objects:
+        return f"it would make {count:,} classes of {objects:,} objects"
+    return None
+
+
+def _measurements(attribute: Attribute) -> str | None:
+    values = attribute.values
+    if len(values) <= FEW_VALUES:
+        return None
+    if values.dtype.kind == "f":
+        return "fractional numbers"
+    if attribute.whole_numbers:
+        numbered = values[0] in (0, 1) and values[-1] <= 2 * len(values)  # as classes are
+        return None if numbered or len(values) <= 2 * FEW_VALUES else "integers"
+    return "dates or times" if all(map(is_time, values)) else None
+
+
+def likely_decision(attributes: Sequence[Attribute], objects: int) -> str | None:
+    """Of the columns that could hold classes: one named so, else one of words, else the first or
+    the last, else that with fewest values."""
+
+    def could_be(attribute: Attribute) -> bool:
+        most = FEW_VALUES if attribute.numeric and not named(attribute) else 3 * FEW_VALUES
+        discrete = attribute.whole_numbers or not attribute.numeric
+        return (
+            discrete
+            and not attribute.missing
+            and 2 <= len(attribute.values) <= min(most, objects / 2)
+        )
+
+    def named(attribute: Attribute) -> bool:
+        return not _DECISION_NAMES.isdisjoint(_words(attribute.name))
+
+    def unlikeliness(attribute: Attribute) -> tuple[bool, bool, bool, int]:
+        inner = attribute not in (attributes[0], attributes[-1])
+        return not named(attribute), attribute.numeric, inner, len(attribute.values)
+
+    likeliest = min(filter(could_be, attributes), key=unlikeliness, default=None)
+    return likeliest.name if likeliest else None

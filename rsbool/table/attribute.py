@@ -1,14 +1,16 @@
 """One column of a table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rsbool.arrays import Ints
+from rsbool.table.reading import Kind as Kind
+from rsbool.table.reading import Reading
+from rsbool.table.times import TimeScale, on_scale
 
-Kind = Literal["numeric", "symbolic"]
 Preference = Literal["gain", "cost"]
 
 
@@ -17,6 +19,7 @@ class Attribute:
     """A name, a kind, and the distinct values in ascending order.
 
     An object's *code* is the position of its value, or `len(values)` when that is missing.
+    Dates, times and durations are numeric: their values are seconds on the scale `time`.
     """
 
     name: str
@@ -26,10 +29,27 @@ class Attribute:
     declared: bool = False  # whether the kind was given rather than assumed
     preference: Preference | None = None  # whether later values are better or worse
     order: tuple[str, ...] = ()  # of a symbolic attribute with a preference
+    reading: Reading = field(default_factory=Reading)
 
     @property
     def numeric(self) -> bool:
         return self.kind == "numeric"
+
+    @property
+    def time(self) -> TimeScale | None:
+        return self.reading.time if self.numeric else None
+
+    @property
+    def record(self) -> Reading:
+        """All that is needed to read new cells as these were read."""
+        if self.reading.kind == "numeric":
+            return self.reading
+        return replace(self.reading, symbols=tuple(self.values.tolist()))
+
+    @property
+    def texts(self) -> list[str]:
+        """The values as they are printed and written."""
+        return [str(on_scale(value, self.time)) for value in self.values.tolist()]
 
     @property
     def code_count(self) -> int:
@@ -37,6 +57,8 @@ class Attribute:
 
     @property
     def whole_numbers(self) -> bool:
+        if self.time:
+            return False
         return self.values.dtype.kind in "iu" or (
             self.values.dtype == object and all(type(value) is int for value in self.values)
         )
@@ -48,8 +70,11 @@ class Attribute:
         recode = np.append(np.cumsum(used) - 1, used.sum()).astype(np.int32)
         return replace(self, values=self.values[used], missing=int(counts[-1])), recode[codes]
 
-    def decode(self, codes: Ints) -> NDArray[Any]:
-        """The values for these codes; missing is NaN among floats and None elsewhere."""
+    def decode(self, codes: Ints) -> Any:
+        """The values for these codes, with times in pandas' types for them; missing is NaN among
+        floats, NaT among dates and durations, and None elsewhere."""
+        if self.time:
+            return self.time.cells(np.append(self.values, np.nan))[codes]
         if not self.missing:
             return self.values[codes]
         if self.values.dtype.kind == "f":

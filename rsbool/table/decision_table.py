@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-import os
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -17,15 +15,14 @@ from numpy.typing import ArrayLike, NDArray
 from rsbool.arrays import Flags, Ints
 from rsbool.errors import InputError
 from rsbool.notebook import SHOWN_ROWS, card
-from rsbool.table import assumptions
 from rsbool.table.attribute import Attribute, Kind
 from rsbool.table.encode import Encoder
 from rsbool.table.equality import differences
 from rsbool.table.marks import MARKS, marks_in
 from rsbool.table.names import Names, column_names, positions
+from rsbool.table.roles import LAST as LAST
+from rsbool.table.roles import Roles
 from rsbool.wording import counted, listed
-
-LAST = -1  # as `decision`: the last column that has no other role
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +40,8 @@ class DecisionTable:
     ignored: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # kept only to be written
     sources: tuple[str, ...] = ()  # the files that it came from, which no write may replace
     marks: Ints | None = None  # like `codes`: which of LERS's marks a missing value has
+    # The text of columns whose values may not show it (02134), for rules that took it as written.
+    written: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
     def from_frame(
@@ -54,6 +53,7 @@ class DecisionTable:
         ignore: Names = (),
         symbolic: Names = (),
         numeric: Names = (),
+        keep: Names = (),
         na_values: str | Collection[Any] = (),
         marks: bool = False,
         name: str = "table",
@@ -62,9 +62,10 @@ class DecisionTable:
     ) -> DecisionTable:
         """Encode a DataFrame. `decision=None` makes an information system.
 
-        Columns of numbers are numeric and the others symbolic, unless declared. With 20 rows or
-        more, an undeclared column that looks like an identifier becomes the row label; `notes`
-        says so. With `marks`, `*` and `-` are missing values that keep their meanings in LERS.
+        Columns of numbers or times are numeric and the others symbolic, unless declared. With 20
+        rows or more, a column that looks like an identifier is left out or becomes the row label,
+        unless it is declared or in `keep`; `notes` says so.
+        With `marks`, `*` and `-` are missing values that keep their meanings in LERS.
         Readers of files give `place(position)`, to word a row's place in messages, and name as
         `verbatim` the symbolic columns in which only None and `na_values` are missing.
         """
@@ -79,11 +80,15 @@ class DecisionTable:
             from_file=place is not None,
             verbatim={names[column] for column in positions(names, verbatim)},
         )
-        builder = _Builder(frame, encoder)
-        builder.declare(symbolic, numeric)
-        table = builder.build(decision, id, ignore, name)
+        roles = Roles(frame, encoder)
+        roles.declare(symbolic, numeric, keep)
+        roles.assign(decision, id, ignore)
+        table = cls(
+            tuple(roles.attributes), roles.codes, roles.decision, roles.classes, roles.index,
+            name, tuple(roles.notes), roles.ignored, written=roles.written,
+        )  # fmt: skip
         if marks:
-            found = [marks_in(builder.cells[a]) for a in positions(builder.names, table.names)]
+            found = [marks_in(roles.cells[a]) for a in positions(names, table.names)]
             table = replace(table, marks=np.array(found)) if np.any(found) else table
         return table
 
@@ -147,6 +152,7 @@ class DecisionTable:
         digest = hashlib.sha256(repr([(a.name, a.kind) for a in columns]).encode())
         for attribute in columns:
             values = attribute.values
+            digest.update(attribute.time.meaning.encode() if attribute.time else b"")
             digest.update(
                 values.astype("<f8").tobytes()
                 if values.dtype.kind == "f"
@@ -180,6 +186,7 @@ class DecisionTable:
             classes=classes,
             index=index,
             ignored=ignored,
+            written={name: cells[rows] for name, cells in self.written.items()},
             marks=None if self.marks is None else self.marks[:, rows],
         )
 
@@ -217,7 +224,8 @@ class DecisionTable:
             columns, self.marks if marks and self.marks is not None else (), strict=False
         ):
             if own.any():
-                columns[name] = np.where(own, np.array(MARKS, object)[own], columns[name])
+                cells = pd.Series(columns[name], dtype=columns[name].dtype).to_numpy(object)
+                columns[name] = np.where(own, np.array(MARKS, object)[own], cells)
         if self.decision:
             columns[self.decision.name] = self.decision.decode(self.classes)
         return pd.DataFrame(columns, index=self.index)
@@ -237,109 +245,3 @@ class DecisionTable:
         rows = np.arange(len(self))
         ends = np.union1d(rows[:SHOWN_ROWS], rows[-SHOWN_ROWS:])
         return card(self.summary, self.take(ends).to_frame(), self.notes)
-
-
-class _Builder:
-    """Gives each column of a frame its role."""
-
-    def __init__(self, frame: pd.DataFrame, encoder: Encoder) -> None:
-        self.frame, self.encoder = frame, encoder
-        self.names = column_names(frame.columns)
-        self.cells = [cells for _, cells in frame.items()]
-        self.kinds: dict[int, Kind] = {}
-        self.index = frame.index
-        self.labelled = frame.index.name is not None
-        self.ignored: dict[str, NDArray[Any]] = {}
-        self.notes: list[str] = []
-
-    def declare(self, symbolic: Names, numeric: Names) -> None:
-        self.kinds = dict.fromkeys(positions(self.names, symbolic), "symbolic")
-        for column in positions(self.names, numeric):
-            if self.kinds.setdefault(column, "numeric") != "numeric":
-                raise InputError(f"column {self.names[column]!r} is declared symbolic and numeric")
-
-    def build(
-        self, decision: Hashable | None, id: Hashable | None, ignore: Names, name: str
-    ) -> DecisionTable:
-        taken = set(positions(self.names, ignore))
-        if id is not None:
-            (column,) = positions(self.names, [id])
-            self._label_rows(column)
-            taken.add(column)
-        columns = [column for column in range(len(self.names)) if column not in taken]
-        target, classes = None, np.zeros(len(self.frame), np.int32)
-        if decision is not None and columns:
-            (column,) = columns[-1:] if decision == LAST else positions(self.names, [decision])
-            if column in taken:
-                raise InputError(f"the decision {self.names[column]!r} is also ignored or the id")
-            columns.remove(column)
-            target, classes = self._decision(column, assumed=decision == LAST)
-        attributes, codes = self._conditions(columns)
-        self.notes += assumptions.notes_on_kinds(attributes, len(self.frame))
-        return DecisionTable(
-            tuple(attributes),
-            codes,
-            target,
-            classes,
-            self.index,
-            name,
-            tuple(self.notes),
-            self.ignored,
-        )
-
-    def _encode(self, column: int, kind: Kind | None) -> tuple[Attribute, Any]:
-        return self.encoder.encode(self.names[column], self.cells[column], kind)
-
-    def _encoded(self, columns: list[int]) -> Iterator[tuple[Attribute, Any]]:
-        """Sorting and hashing release the GIL, so long columns are encoded side by side."""
-        kinds = [self.kinds.get(column) for column in columns]
-        if len(self.frame) < 50_000:
-            yield from map(self._encode, columns, kinds)
-            return
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-            yield from pool.map(self._encode, columns, kinds)
-
-    def _label_rows(self, column: int) -> None:
-        self.index = pd.Index(np.asarray(self.cells[column]), name=self.names[column])
-        self.labelled = True
-
-    def _decision(self, column: int, assumed: bool) -> tuple[Attribute, Any]:
-        target, classes = self._encode(column, "symbolic")
-        if target.missing:
-            row = int(np.argmax(classes == len(target.values)))
-            raise InputError(
-                f"the decision {target.name!r} is missing for {counted(target.missing, 'object')} "
-                f"(first: {self.encoder.place(row)}); fill it in, remove those rows, or name "
-                "another column as the decision"
-            )
-        if assumed and (sign := assumptions.doubt_about_decision(target, len(classes))):
-            raise InputError(
-                f"the last column, {target.name!r}, would be the decision, but {sign}; "
-                "name the decision column"
-            )
-        if assumed:
-            count = counted(len(target.values), "class", "classes")
-            self.notes.append(f"Decision assumed: the last column, {target.name!r} ({count}).")
-        return target, classes
-
-    def _conditions(self, columns: list[int]) -> tuple[list[Attribute], Ints]:
-        attributes: list[Attribute] = []
-        codes = np.empty((len(columns), len(self.frame)), np.int32)
-        for column, (attribute, own) in zip(columns, self._encoded(columns), strict=True):
-            codes[len(attributes)] = own
-            sign = assumptions.identifier_sign(attribute, len(self.frame))
-            if column in self.kinds or not sign:
-                attributes.append(attribute)
-                continue
-            if self.labelled:
-                self.ignored[attribute.name] = self.cells[column].to_numpy()
-            role = "is left out" if self.labelled else "is the row label"
-            self.notes.append(
-                f"Column {attribute.name!r} {role}, not an attribute: {sign}. "
-                f"Declare it {attribute.kind} to keep it."
-            )
-            if not self.labelled:
-                self._label_rows(column)
-        if not attributes:
-            raise InputError(" ".join(["the table has no condition attribute.", *self.notes]))
-        return attributes, codes[: len(attributes)]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -11,9 +12,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rsbool.arrays import Flags, Ints
+from rsbool.arrays import Flags, Floats, Ints
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute, Kind
+from rsbool.table.reading import Reading
+from rsbool.table.time_cells import is_time, read_times, typed_times
+from rsbool.table.times import TimeScale
 from rsbool.wording import counted, listed
 
 MISSING = frozenset({"", "?"})
@@ -22,13 +26,17 @@ MISSING_NUMBER = frozenset(
     {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "--", ".", "missing"}
 )
 STRAY_SHARE = 0.05
+TIME_SHARE = 0.75  # of the cells, from which a column is meant to hold times
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*(e[+-]?\d+)?|\.\d+(e[+-]?\d+)?|inf|infinity)", re.IGNORECASE)
 _DRESSED_NUMBER = re.compile(
     r"[(+\u2212-]?[$€£¥]?\s?-?(\d{1,3}([,.'\u2019\s]\d{3})+|\d+)([.,]\d+)?\s?[%$€£¥]?\)?-?"
 )
 _LEADING_ZERO = re.compile(r"0\d")
+# #DIV/0!, #NAME? and their translations, and the few that end in no mark.
+ERROR_VALUE = re.compile(r"#(?:[¡¿]?[A-ZÀ-Þ][A-ZÀ-Þ\d/_]+[!?]|N/A|NV|GETTING_DATA)|Err:\d{3}")
 _EXACT_IN_FLOAT = 2**53
+_CORRECT = "correct them, list them in na_values"
 
 
 def as_number(cell: Any) -> int | float | None:
@@ -37,7 +45,7 @@ def as_number(cell: Any) -> int | float | None:
         if not _NUMBER.fullmatch(cell):
             return None
         return int(cell) if cell.lstrip("+-").isdigit() and len(cell) < 4000 else float(cell)
-    if isinstance(cell, bool) or not isinstance(cell, Real | Decimal):
+    if isinstance(cell, bool | np.timedelta64) or not isinstance(cell, Real | Decimal):
         return None
     return int(cell) if isinstance(cell, Integral) else float(cell)
 
@@ -50,35 +58,36 @@ class Encoder:
     na_values: Collection[Any] = ()
     from_file: bool = False  # then a categorical column is only a compact way to hold text
     verbatim: Collection[str] = ()  # the columns whose values a file lists
+    as_trained: Reading | None = None  # for new cells: whether they must be numbers or times
 
     def encode(
         self, name: str, column: "pd.Series[Any]", kind: Kind | None = None
     ) -> tuple[Attribute, Ints]:
-        """With no `kind`, a column of numbers is numeric, unless it is categorical in pandas."""
+        """With no `kind`, a column of numbers or times is numeric, unless it is categorical in
+        pandas."""
         if kind is None and isinstance(column.dtype, pd.CategoricalDtype) and not self.from_file:
             kind = "symbolic"
-        cells = column.to_numpy() if isinstance(column.dtype, np.dtype) else None
-        if cells is not None and cells.dtype.kind in "iuf":
-            numbers, (values, codes) = True, _ranked(cells)
+        time = None
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+            numbers, (values, codes) = True, _ranked(column.to_numpy())
             known = ~np.isin(values, self._na_numbers) & (values == values)
+        elif column.dtype.kind in "mM" and kind != "symbolic":
+            numbers, (values, known, codes, time) = True, self._read_typed_times(name, column)
         else:
-            try:
-                codes, distinct = pd.factorize(column)
-            except TypeError:
-                raise InputError(f"column {name!r} holds lists or other containers") from None
-            values, known = self._read_cells(name, distinct.tolist(), codes, kind)
-            numbers = all(type(value) in (int, float) for value in values[known])
+            codes, cells = distinct_cells(name, column)
+            values, known, time = self._read_cells(name, cells, codes, kind)
+            numbers = _are_numbers(values[known])
         if numbers:
             self._refuse_infinities(name, values, known, codes)
-        if values.dtype == object or not known.all():
-            values, rank = _sorted(values[known], numbers)
-            recode = np.full(len(known) + 1, len(values), np.int32)  # for factorize's -1 too
-            recode[:-1][known] = rank
-            codes = recode[codes]
-        values = _compact(values) if numbers else values
-        missing = int(np.count_nonzero(codes == len(values)))
-        assumed: Kind = "numeric" if numbers else "symbolic"
-        return Attribute(name, kind or assumed, values, missing, kind is not None), codes
+        reading = Reading(
+            kind or ("numeric" if numbers else "symbolic"), tuple(map(str, self.na_values)), time
+        )
+        attribute, codes = attribute_of(name, values, known, codes, reading, in_order=not time)
+        return replace(attribute, declared=kind is not None), codes
+
+    @property
+    def _expected(self) -> TimeScale | None:
+        return self.as_trained.time if self.as_trained else None
 
     @property
     def _na_numbers(self) -> list[int | float]:
@@ -86,60 +95,103 @@ class Encoder:
 
     def _read_cells(
         self, name: str, cells: list[Any], codes: Ints, kind: Kind | None
-    ) -> tuple[NDArray[Any], Flags]:
-        """Distinct cells as numbers if they all are, else as they stand; and which are known."""
-        marks, na_numbers = MISSING.union(map(str, self.na_values)), self._na_numbers
-        if name in self.verbatim:
-            marks = frozenset(map(str, self.na_values))
-        else:
+    ) -> tuple[NDArray[Any], Flags, TimeScale | None]:
+        """Distinct cells as numbers or seconds if they all are, else as they stand; which are
+        known; and what the seconds stand for."""
+        verbatim, na_numbers = name in self.verbatim, self._na_numbers
+        marks = {*map(str, self.na_values), *(() if verbatim else MISSING)}
+        if not verbatim:
             cells = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
-        numbers = [as_number(cell) for cell in cells]
+        texts, numbers = list(map(str, cells)), list(map(as_number, cells))
         is_number = np.array([number is not None for number in numbers], bool)
         known = np.array(
-            [
-                str(c) not in marks and n not in na_numbers
-                for c, n in zip(cells, numbers, strict=True)
-            ],
+            [t not in marks and n not in na_numbers for t, n in zip(texts, numbers, strict=True)],
             bool,
         )
-        unset = np.array([str(cell).lower() in MISSING_NUMBER for cell in cells], bool)
+        unset = np.array([text.lower() in MISSING_NUMBER for text in texts], bool)
         is_number &= known
         words = known & ~is_number & ~unset
+        column = _Cells(name, cells, codes, self.place)
         if kind == "symbolic":
-            if name in self.verbatim and not _spell_distinct_numbers(_objects(cells)[known]):
-                return _objects(cells), known
-            if (known & ~is_number).any() or any(_LEADING_ZERO.match(str(c)) for c in cells):
-                return _objects(cells), known
-        elif words.any() or (kind is None and not is_number.any()):
-            self._refuse_stray_words(name, cells, codes, words, is_number, kind)
-            return _objects(cells), known
-        return _objects([number or 0 for number in numbers]), is_number
+            as_text = (known & ~is_number).any() or any(map(_LEADING_ZERO.match, texts))
+            as_text = as_text or (verbatim and not _spell_distinct_numbers(_objects(cells)[known]))
+        else:
+            if times := self._read_times(column, known & ~unset):
+                return times[0], ~np.isnan(times[0]), times[1]
+            as_text = words.any() or (kind is None and not is_number.any())
+        if not as_text:
+            return _objects([number or 0 for number in numbers]), is_number, None
+        if not verbatim and not self.as_trained:
+            _refuse_error_values(column, texts, known)
+        if kind != "symbolic":
+            self._refuse_stray_words(column, words, is_number, kind)
+        return _objects(cells), known, None
+
+    def _read_times(self, column: "_Cells", given: Flags) -> tuple[Floats, TimeScale] | None:
+        """Seconds, if the given cells are meant as times. A look at the first few spares a
+        column of words the rest."""
+        places, expected = np.flatnonzero(given), self._expected
+        if not expected:
+            if self.as_trained or not any(is_time(column.cells[p]) for p in places[:20]):
+                return None
+            formed = given & np.array(list(map(is_time, column.cells)), bool)
+            if column.count(formed) < TIME_SHARE * column.count(given):
+                return None
+        seconds = np.full(len(given), np.nan)
+        seconds[places], scale = read_times(
+            column.name,
+            [column.cells[p] for p in places],
+            expected,
+            lambda p: column.shown(places[p]),
+        )
+        if not expected and 2 * column.count(~np.isnan(seconds)) < column.count(given):
+            return None  # codes such as 1234-56-78
+        self._refuse_other_times(column, given & np.isnan(seconds), scale)
+        return seconds, scale.holding(seconds)
+
+    def _read_typed_times(
+        self, name: str, column: "pd.Series[Any]"
+    ) -> tuple[Floats, Flags, Ints, TimeScale]:
+        codes, distinct = pd.factorize(column)
+        times: Any = (pd.DatetimeIndex if column.dtype.kind == "M" else pd.TimedeltaIndex)(distinct)
+        seconds, found = typed_times(times)
+        if len(pd.unique(seconds)) < len(seconds):
+            raise InputError(
+                f"column {name!r} holds times that are less than a microsecond apart; "
+                "round them, or give them as numbers"
+            )
+        scale = self._expected or found
+        seconds = scale.converted(seconds, found)
+        self._refuse_other_times(_Cells(name, times, codes, self.place), np.isnan(seconds), scale)
+        marks = read_times(name, list(filter(is_time, self.na_values)), scale)[0]
+        known = ~np.isin(seconds, marks)
+        return seconds, known, codes, scale.holding(seconds[known])
+
+    def _refuse_other_times(self, column: "_Cells", unread: Flags, scale: TimeScale) -> None:
+        if unread.any():
+            zoneless = " with no time zone" * (scale.dated and not scale.zone)
+            raise self._unreadable(column, unread, scale.meaning + zoneless, _CORRECT)
 
     def _refuse_stray_words(
-        self,
-        name: str,
-        cells: list[Any],
-        codes: Ints,
-        words: Flags,
-        numbers: Flags,
-        kind: Kind | None,
+        self, column: "_Cells", words: Flags, numbers: Flags, kind: Kind | None
     ) -> None:
         """Read as symbolic, such a column would discern nearly every pair for free."""
-        counts = np.bincount(codes[codes >= 0], minlength=len(cells))
-        word_count, number_count = int(counts[words].sum()), int(counts[numbers].sum())
-        strays = [str(cells[code]) for code in np.flatnonzero(words)]
-        dressed = bool(strays) and all(_DRESSED_NUMBER.fullmatch(stray) for stray in strays)
-        few = word_count < STRAY_SHARE * (word_count + number_count)
-        if kind == "numeric" or few or dressed:
-            rows = np.flatnonzero(np.append(words, False)[codes])[:3].tolist()
-            examples = listed(f"{cells[codes[row]]!r} ({self.place(row)})" for row in rows)
-            fix = (
-                "write them as plain numbers" if dressed else "correct them, list them in na_values"
-            )
-            raise InputError(
-                f"column {name!r} holds numbers, but {counted(word_count, 'cell')} cannot be read "
-                f"as such: {examples}; {fix}, or declare the column symbolic"
-            )
+        strays = (str(column.cells[code]) for code in np.flatnonzero(words))
+        dressed = words.any() and all(map(_DRESSED_NUMBER.fullmatch, strays))
+        if kind == "numeric" or dressed or column.share(words, words | numbers) < STRAY_SHARE:
+            fix = "write them as plain numbers" if dressed else _CORRECT
+            raise self._unreadable(column, words, "numbers", fix)
+
+    def _unreadable(self, column: "_Cells", unread: Flags, what: str, fix: str) -> InputError:
+        cause = (
+            f"but {counted(column.count(unread), 'cell')} cannot be read as such: "
+            f"{column.examples(unread)}"
+        )
+        if self.as_trained:
+            return InputError(f"column {column.name!r} must hold {what}, {cause}")
+        return InputError(
+            f"column {column.name!r} holds {what}, {cause}; {fix}, or declare the column symbolic"
+        )
 
     def _refuse_infinities(
         self, name: str, values: NDArray[Any], known: Flags, codes: Ints
@@ -151,6 +203,84 @@ class Encoder:
                 f"column {name!r} holds an infinite value ({self.place(row)}); "
                 "replace it, or list it in na_values to treat it as missing"
             )
+
+
+@dataclass(frozen=True)
+class _Cells:
+    """A column's distinct cells and each row's position among them. Flags choose cells."""
+
+    name: str
+    cells: Any
+    codes: Ints
+    place: Callable[[int], str]
+
+    @cached_property
+    def _rows_of_each(self) -> Ints:
+        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.cells))
+
+    def count(self, chosen: Flags) -> int:
+        return int(self._rows_of_each[chosen].sum())
+
+    def share(self, chosen: Flags, among: Flags) -> float:
+        return self.count(chosen) / self.count(among) if among.any() else 1
+
+    def examples(self, chosen: Flags) -> str:
+        rows = np.flatnonzero(np.append(chosen, False)[self.codes])[:3].tolist()
+        return listed(map(self._in_row, rows))
+
+    def shown(self, code: int) -> str:
+        return self._in_row(int(np.argmax(self.codes == code)))
+
+    def _in_row(self, row: int) -> str:
+        return f"{str(self.cells[self.codes[row]])!r} ({self.place(row)})"
+
+
+def distinct_cells(name: str, column: "pd.Series[Any]") -> tuple[Ints, list[Any]]:
+    """Each row's position among them, which is -1 if it is missing, and the cells."""
+    try:
+        codes, distinct = pd.factorize(column)
+    except TypeError:
+        raise InputError(f"column {name!r} holds lists or other containers") from None
+    return codes, distinct.tolist()
+
+
+def attribute_of(
+    name: str,
+    values: NDArray[Any],
+    known: Flags,
+    codes: Ints,
+    reading: Reading,
+    in_order: bool = False,
+) -> tuple[Attribute, Ints]:
+    """From values, of which those not `known` are missing, and each row's position among them.
+    An array of numbers that is `in_order` is also distinct."""
+    numbers = _are_numbers(values if known.all() else values[known])
+    if values.dtype == object or not in_order or not known.all():
+        values, rank = _sorted(values[known], numbers)
+        recode = np.full(len(known) + 1, len(values), np.int32)  # for factorize's -1 too
+        recode[:-1][known] = rank
+        codes = recode[codes]
+    values = _compact(values) if numbers else values
+    missing = int(np.count_nonzero(codes == len(values)))
+    binary = reading.kind == "numeric" and not reading.time and {*values[:3].tolist()} <= {0, 1}
+    reading = replace(reading, binary=binary)
+    return Attribute(name, reading.kind, values, missing, True, reading=reading), codes
+
+
+def _are_numbers(values: NDArray[Any]) -> bool:
+    return values.dtype != object or all(type(value) in (int, float) for value in values)
+
+
+def _refuse_error_values(column: _Cells, texts: list[str], known: Flags) -> None:
+    """They show that a formula failed, and are no categories."""
+    if not ERROR_VALUE.search("\n".join(texts)):
+        return
+    errors = known & np.array([bool(ERROR_VALUE.fullmatch(text)) for text in texts], bool)
+    if errors.any():
+        raise InputError(
+            f"column {column.name!r} holds a spreadsheet's error value: {column.examples(errors)}; "
+            "correct the formula, or list the value in na_values"
+        )
 
 
 def _spell_distinct_numbers(cells: NDArray[Any]) -> bool:

@@ -33,7 +33,8 @@ def _plain(cell: Any) -> Any:
 
 
 def _cells(attribute: Attribute, codes: Ints) -> Any:
-    return np.fromiter([*map(_plain, attribute.values.tolist()), None], object)[codes]
+    values = attribute.texts if attribute.time else attribute.values.tolist()
+    return np.fromiter([*map(_plain, values), None], object)[codes]
 
 
 def _columns(table: DecisionTable) -> list[tuple[Attribute, Ints]]:
@@ -73,6 +74,9 @@ def differences(table: DecisionTable, other: DecisionTable) -> Iterator[Differen
     for (one, codes), (two, other_codes) in zip(ours, theirs, strict=True):
         if one.kind != two.kind:
             yield Difference("kinds", f"that {one.name!r} is {one.kind}")
+        elif (one.time and one.time.meaning) != (two.time and two.time.meaning):
+            meaning = one.time.meaning if one.time else "plain numbers"
+            yield Difference("values", f"that {one.name!r} holds {meaning}")
         if (one.preference, one.order) != (two.preference, two.order):
             yield Difference("preferences", f"the preference of {one.name!r}")
         if not (np.array_equal(one.values, two.values) and np.array_equal(codes, other_codes)):

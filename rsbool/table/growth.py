@@ -10,9 +10,10 @@ from rsbool.arrays import Ints
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import DecisionTable
-from rsbool.table.encode import Encoder
-from rsbool.table.marks import MARKS, marks_in
-from rsbool.table.names import column_names, positions
+from rsbool.table.encode import attribute_of
+from rsbool.table.marks import MARKS
+from rsbool.table.new_data import cells_of, marks_of, read_column
+from rsbool.table.reading import Reading
 
 
 def add_rows(table: DecisionTable, rows: DecisionTable | pd.DataFrame) -> DecisionTable:
@@ -21,16 +22,15 @@ def add_rows(table: DecisionTable, rows: DecisionTable | pd.DataFrame) -> Decisi
     Kinds and preferences stay. Row labels 0, 1, ... count on; others come from `rows`.
     """
     marked = table.marks is not None or getattr(rows, "marks", None) is not None
-    frame = rows.to_frame(marks=True) if isinstance(rows, DecisionTable) else rows
-    if not isinstance(frame, pd.DataFrame):
+    if not isinstance(rows, DecisionTable | pd.DataFrame):
         raise InputError(f"rows must be a DecisionTable or a DataFrame; got {type(rows).__name__}")
     old = [*table.attributes, *filter(None, [table.decision])]
-    found = positions(column_names(frame.columns), [attribute.name for attribute in old])
-    cells = [frame.iloc[:, position] for position in found]
-    codes = np.zeros((len(table.attributes) + 1, len(table) + len(frame)), np.int32)
+    readings = [_reading_for(attribute, marked) for attribute in old]
+    cells = [cells_of(rows, attribute.name, attribute.kind) for attribute in old]
+    codes = np.zeros((len(table.attributes) + 1, len(table) + len(rows)), np.int32)
     columns = [
-        _extended(*column, frame.index, MARKS if marked else ())
-        for column in zip(old, [*table.codes, table.classes], cells, codes, strict=False)
+        _extended(*column)
+        for column in zip(old, [*table.codes, table.classes], cells, readings, codes, strict=False)
     ]
     decision = table.decision and columns.pop()
     if decision and decision.missing:
@@ -38,36 +38,42 @@ def add_rows(table: DecisionTable, rows: DecisionTable | pd.DataFrame) -> Decisi
     marks = None
     if marked:
         earlier = np.zeros(table.codes.shape, np.uint8) if table.marks is None else table.marks
-        marks = np.hstack([earlier, np.array(list(map(marks_in, cells[: len(columns)])))])
-    index = table.index.append(frame.index)
+        marks = np.hstack([earlier, np.array([marks_of(rows, name) for name in table.names])])
+    index = table.index.append(rows.index)
     if table.index.equals(pd.RangeIndex(len(table))):
         index = pd.RangeIndex(len(index), name=table.index.name)
-    extra = getattr(rows, "ignored", frame)
+    extra: Any = getattr(rows, "ignored", rows)
     ignored = {
-        name: np.concatenate([own, np.asarray(extra.get(name, [None] * len(frame)))], dtype=object)
+        name: np.concatenate([own, np.asarray(extra.get(name, [None] * len(rows)))], dtype=object)
         for name, own in table.ignored.items()
     }
     return replace(
         table, attributes=tuple(columns), codes=codes[:-1], decision=decision, classes=codes[-1],
-        index=index, ignored=ignored, marks=marks,
+        index=index, ignored=ignored, marks=marks, written={},
     )  # fmt: skip
 
 
+def _reading_for(attribute: Attribute, marked: bool) -> Reading:
+    reading = attribute.record
+    if reading.kind != attribute.kind:  # intervals, which new rows must name
+        reading = Reading("symbolic", symbols=tuple(attribute.values.tolist()))
+    return reading.with_marks(MARKS) if marked else reading
+
+
 def _extended(
-    old: Attribute,
-    old_codes: Ints,
-    cells: "pd.Series[Any]",
-    codes: Ints,
-    labels: "pd.Index[Any]",
-    na_values: tuple[str, ...],
+    old: Attribute, old_codes: Ints, cells: "pd.Series[Any]", reading: Reading, codes: Ints
 ) -> Attribute:
     """Fills `codes`. The old objects are encoded through their distinct values alone."""
+    new, new_codes = read_column(old.name, cells, reading)
     known, count = len(old.values), len(old_codes)
-    plain = old.values.dtype == cells.dtype != object
-    both = np.concatenate([old.values, cells.to_numpy()], dtype=None if plain else object)
-    encoder = Encoder(lambda row: f"row {labels[row - known]}", na_values)
-    new, own = encoder.encode(old.name, pd.Series(both, dtype=both.dtype), old.kind)
-    recode = np.append(own[:known], len(new.values))
+    plain = old.values.dtype == new.values.dtype
+    values = np.concatenate([old.values, new.values], dtype=None if plain else object)
+    everything = np.ones(len(values), np.bool_)
+    both, rank = attribute_of(old.name, values, everything, np.arange(len(values)), new.reading)
+    recode = np.append(rank[:known], len(both.values))
     unchanged = np.array_equal(recode, np.arange(known + 1))
-    codes[:count], codes[count:] = old_codes if unchanged else recode[old_codes], own[known:]
-    return replace(old, values=new.values, missing=old.missing + new.missing)
+    codes[:count] = old_codes if unchanged else recode[old_codes]
+    codes[count:] = np.append(rank[known:], len(both.values))[new_codes]
+    if old.numeric:
+        old = replace(old, reading=replace(old.reading, time=new.time, binary=both.reading.binary))
+    return replace(old, values=both.values, missing=old.missing + new.missing)

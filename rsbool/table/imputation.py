@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rsbool.errors import InputError
+from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.encode import Encoder
 from rsbool.wording import counted
@@ -37,7 +38,7 @@ def fill_missing(
         raise InputError(f"imputer must be one of {', '.join(STRATEGIES)}; got {imputer!r}")
     source = table if fitted_on is None else fitted_on
     known = [attribute for attribute in source.attributes if len(attribute.values)]
-    frame, training = table.to_frame(), source.to_frame()
+    frame, training = _with_seconds(table), _with_seconds(source)
     numeric = [attribute.name for attribute in known if attribute.numeric]
     fills: dict[str, Any] = {a.name: training[a.name].mode()[0] for a in known if not a.numeric}
     if numeric:
@@ -47,20 +48,33 @@ def fill_missing(
     attributes, codes = list(table.attributes), table.codes.copy()
     for a, old in enumerate(table.attributes):
         if old.missing and old.name in fills:
-            column = pd.Series(
-                np.where(frame[old.name].isna(), fills[old.name], old.decode(codes[a]))
-            )
-            new, codes[a] = Encoder(str).encode(old.name, column, old.kind)
-            attributes[a] = replace(new, preference=old.preference, order=old.order)
+            fill = fills[old.name]
+            if old.time:  # a mean of dates is a date
+                fill = old.time.rounded(fill)
+            cells = _in_seconds(old).decode(codes[a])
+            column = pd.Series(np.where(frame[old.name].isna(), fill, cells))
+            new, codes[a] = Encoder(str, verbatim=[old.name]).encode(old.name, column, old.kind)
+            attributes[a] = replace(old, values=new.values, missing=new.missing)
     count = sum(
         old.missing - new.missing for old, new in zip(table.attributes, attributes, strict=True)
     )
     note = f"Filled {counted(count, 'missing value')}."
     still = np.array([[bool(attribute.missing)] for attribute in attributes])
     marks = None if table.marks is None else table.marks * still
+    whole = (attribute for attribute in table.attributes if not attribute.missing)
+    written = {a.name: table.written[a.name] for a in whole if a.name in table.written}
     return replace(
-        table, attributes=tuple(attributes), codes=codes, marks=marks, notes=(*table.notes, note)
-    )
+        table, attributes=tuple(attributes), codes=codes, marks=marks, written=written,
+        notes=(*table.notes, note),
+    )  # fmt: skip
+
+
+def _in_seconds(attribute: Attribute) -> Attribute:
+    return replace(attribute, reading=replace(attribute.reading, time=None))
+
+
+def _with_seconds(table: DecisionTable) -> pd.DataFrame:
+    return replace(table, attributes=tuple(map(_in_seconds, table.attributes))).to_frame()
 
 
 def imputed(table: DecisionTable, how: Any) -> DecisionTable:

@@ -17,7 +17,8 @@ def _show(
     if isinstance(result, rb.ReductResult):
         grid(pd.DataFrame({"attribute": result.attributes}))
     else:
-        grid(pd.DataFrame(result.cuts.to_dict().items(), columns=["attribute", "cuts"]))
+        cuts = [(name, list(map(repr, values))) for name, values in result.cuts.to_dict().items()]
+        grid(pd.DataFrame(cuts, columns=["attribute", "cuts"]))
     downloads(result, stem, matrix)
 
 

@@ -1,0 +1,130 @@
+"""Giving each column of a frame its role: attribute, decision, row label, or none."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rsbool.arrays import Ints
+from rsbool.errors import InputError
+from rsbool.table import assumptions
+from rsbool.table.attribute import Attribute, Kind
+from rsbool.table.encode import Encoder
+from rsbool.table.names import Names, column_names, positions
+from rsbool.wording import counted
+
+LAST = -1  # as `decision`: the last column that has no other role
+
+
+class Roles:
+    """After `assign`, its members are the parts of a table."""
+
+    def __init__(self, frame: pd.DataFrame, encoder: Encoder) -> None:
+        self.encoder = encoder
+        self.names = column_names(frame.columns)
+        self.cells = [cells for _, cells in frame.items()]
+        self.kinds: dict[int, Kind] = {}
+        self.kept: set[int] = set()
+        self.index = frame.index
+        self.labelled = frame.index.name is not None
+        self.attributes: list[Attribute] = []
+        self.decision: Attribute | None = None
+        self.classes: Ints = np.zeros(len(frame), np.int32)
+        self.ignored: dict[str, NDArray[Any]] = {}
+        self.written: dict[str, Any] = {}
+        self.notes: list[str] = []
+
+    def declare(self, symbolic: Names, numeric: Names, keep: Names) -> None:
+        self.kinds = dict.fromkeys(positions(self.names, symbolic), "symbolic")
+        for column in positions(self.names, numeric):
+            if self.kinds.setdefault(column, "numeric") != "numeric":
+                raise InputError(f"column {self.names[column]!r} is declared symbolic and numeric")
+        self.kept = {*self.kinds, *positions(self.names, keep)}
+
+    def assign(self, decision: Hashable | None, id: Hashable | None, ignore: Names) -> None:
+        taken = set(positions(self.names, ignore))
+        if id is not None:
+            (column,) = positions(self.names, [id])
+            self._label_rows(column)
+            taken.add(column)
+        columns = [column for column in range(len(self.names)) if column not in taken]
+        if decision is not None and columns:
+            (column,) = columns[-1:] if decision == LAST else positions(self.names, [decision])
+            if column in taken:
+                raise InputError(f"the decision {self.names[column]!r} is also ignored or the id")
+            columns.remove(column)
+            self._take_decision(column, rivals=columns if decision == LAST else None)
+        self._take_conditions(columns)
+        self.notes += assumptions.notes_on_kinds(self.attributes, len(self.index))
+
+    def _encode(self, column: int, kind: Kind | None) -> tuple[Attribute, Ints]:
+        return self.encoder.encode(self.names[column], self.cells[column], kind)
+
+    def _encoded(self, columns: list[int]) -> Iterator[tuple[Attribute, Ints]]:
+        """Sorting and hashing release the GIL, so long columns are encoded side by side."""
+        kinds = [self.kinds.get(column) for column in columns]
+        if len(self.index) < 50_000:
+            yield from map(self._encode, columns, kinds)
+            return
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+            yield from pool.map(self._encode, columns, kinds)
+
+    def _label_rows(self, column: int) -> None:
+        self.index = pd.Index(np.asarray(self.cells[column]), name=self.names[column])
+        self.labelled = True
+
+    def _take_decision(self, column: int, rivals: list[int] | None) -> None:
+        """An assumed decision has `rivals`: the columns that might be meant instead."""
+        target, classes = self.decision, self.classes = self._encode(column, "symbolic")
+        if rivals is not None:
+            declared = self.kinds.get(column) == "symbolic"
+            if doubt := assumptions.doubt_about_decision(target, len(classes), declared):
+                others = [attribute for attribute, _ in self._encoded(rivals)]
+                likely = assumptions.likely_decision(others, len(classes))
+                raise InputError(
+                    f"the last column, {target.name!r}, would be the decision, but {doubt}; "
+                    "name the decision column" + f", which is likely {likely!r}" * bool(likely)
+                )
+            count = counted(len(target.values), "class", "classes")
+            self.notes.append(f"Decision assumed: the last column, {target.name!r} ({count}).")
+        if target.missing:
+            row = int(np.argmax(classes == len(target.values)))
+            raise InputError(
+                f"the decision {target.name!r} is missing for {counted(target.missing, 'object')} "
+                f"(first: {self.encoder.place(row)}); fill it in, remove those rows, or name "
+                "another column as the decision"
+            )
+
+    def _take_conditions(self, columns: list[int]) -> None:
+        codes = np.empty((len(columns), len(self.index)), np.int32)
+        for column, (attribute, coded) in zip(columns, self._encoded(columns), strict=True):
+            if column not in self.kept and (sign := assumptions.identifier_sign(attribute, coded)):
+                self._leave_out(column, attribute, sign)
+                continue
+            codes[len(self.attributes)] = coded
+            self.attributes.append(attribute)
+            cells = self.cells[column]
+            assumed_numeric = attribute.numeric and not attribute.declared
+            if assumed_numeric and pd.api.types.infer_dtype(cells) in ("string", "categorical"):
+                self.written[attribute.name] = cells.array.copy()
+        if not self.attributes:
+            raise InputError(" ".join(["the table has no condition attribute.", *self.notes]))
+        self.codes: Ints = codes[: len(self.attributes)]
+
+    def _leave_out(self, column: int, attribute: Attribute, sign: str) -> None:
+        """The first identifier that tells all rows apart labels them."""
+        labels = not self.labelled and len(attribute.values) == len(self.index)
+        if labels:
+            self._label_rows(column)
+        else:
+            self.ignored[attribute.name] = self.cells[column].to_numpy()
+        self.notes.append(
+            f"Column {attribute.name!r} {'is the row label' if labels else 'is left out'}, "
+            f"not an attribute: {sign}. Declare it {attribute.kind} to keep it."
+        )
