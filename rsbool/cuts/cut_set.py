@@ -18,7 +18,7 @@ from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.encode import Encoder, as_number
 from rsbool.table.names import column_names, positions
-from rsbool.table.new_data import read_for_cuts, reread
+from rsbool.table.new_data import read_column, reread
 from rsbool.table.reading import Reading, Readings, loaded_columns, saved_columns
 from rsbool.table.time_cells import is_time, read_times
 from rsbool.table.times import Moment, TimeScale, on_scale
@@ -78,6 +78,11 @@ def cut_on(name: str, cut: float, time: TimeScale | None) -> float:
     return cast(float, on_scale(seconds, time))
 
 
+def _cuts_on(name: str, cuts: list[float], time: TimeScale | None) -> list[float]:
+    """In order. Those within one day of a column of dates become one."""
+    return sorted({cut_on(name, cut, time) for cut in cuts})
+
+
 def values_below(attribute: Attribute, cut: float) -> int:
     """How many of the attribute's values lie below the cut."""
     if not attribute.numeric:
@@ -107,11 +112,10 @@ class CutSet:
             {str(name): [] for name in named} if isinstance(named, Mapping) else {}
         )
         for name, value in cut_list(cuts):
-            if name in self.columns:
-                value = cut_on(name, value, self.columns[name].time)
             self._values.setdefault(name, []).append(value)
-        for values in self._values.values():
-            values.sort()
+        for name, values in self._values.items():
+            reading = self.columns.get(name)
+            values[:] = _cuts_on(name, values, reading.time) if reading else sorted(values)
 
     def __len__(self) -> int:
         return sum(map(len, self._values.values()))
@@ -174,14 +178,15 @@ class CutSet:
                 (column,) = positions(names, name)
                 cells = data.iloc[:, column]
                 if name in self.columns:
-                    attribute, codes = read_for_cuts(name, cells, self.columns[name])
+                    attribute, codes = read_column(name, cells, self.columns[name])
                 else:
                     attribute, codes = encoder.encode(name, cells, "numeric")
+                    cuts = _cuts_on(name, cuts, attribute.time)
                 interval = np.append(_interval_of_values(attribute, cuts), -1)[codes]
                 if numbered:
                     result.isetitem(column, np.where(interval < 0, np.nan, interval))
                 else:
-                    categories = pd.Index(list(map(str, interval_names(attribute, cuts))))
+                    categories = pd.Index(list(map(str, interval_names(cuts))))
                     result.isetitem(column, pd.Categorical.from_codes(interval, categories, True))
         return result
 
@@ -193,10 +198,12 @@ class CutSet:
         attributes, codes = list(table.attributes), table.codes.copy()
         for a, attribute in enumerate(attributes):
             if attribute.numeric or a in cuts:
-                own = cuts.get(a, [])
-                used, code = np.unique(_interval_of_values(attribute, own), return_inverse=True)
+                values = cuts.get(a, [])
+                if attribute.name not in self.columns:
+                    values = _cuts_on(attribute.name, values, attribute.time)
+                used, code = np.unique(_interval_of_values(attribute, values), return_inverse=True)
                 codes[a] = np.append(code, len(used))[codes[a]]
-                names: Any = np.fromiter(interval_names(attribute, own), object)[used]
+                names: Any = np.fromiter(interval_names(values), object)[used]
                 order = tuple(names) if attribute.preference else ()
                 attributes[a] = replace(
                     attribute, kind="symbolic", values=names, declared=True, order=order
@@ -214,10 +221,9 @@ class Interval(str):
     high: float
 
 
-def interval_names(attribute: Attribute, cuts: list[float]) -> list[Interval]:
-    ends = [cut_on(attribute.name, cut, attribute.time) for cut in cuts]
+def interval_names(cuts: list[float]) -> list[Interval]:
     intervals = []
-    for low, high in pairwise([-inf, *ends, inf]):
+    for low, high in pairwise([-inf, *cuts, inf]):
         intervals.append(Interval(f"{'(' if low == -inf else '['}{low!r}, {high!r})"))
         intervals[-1].low, intervals[-1].high = low, high
     return intervals

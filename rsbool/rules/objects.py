@@ -14,7 +14,7 @@ from rsbool.table.decision_table import DecisionTable
 from rsbool.table.encode import Encoder
 from rsbool.table.marks import MARKS
 from rsbool.table.names import positions
-from rsbool.table.new_data import all_columns, cells_of, marks_of, read_for_cuts, reread
+from rsbool.table.new_data import all_columns, cells_of, marks_of, read_column, reread
 from rsbool.table.reading import Reading, Readings
 
 
@@ -40,7 +40,7 @@ class Objects:
         _needed(all_columns(self._data), [name])
         cells = cells_of(self._data, name)
         if name in self._readings:
-            attribute, codes = read_for_cuts(name, cells, self._readings[name])
+            attribute, codes = read_column(name, cells, self._readings[name])
         else:
             attribute, codes = Encoder(lambda row: f"row {self.index[row]}").encode(name, cells)
         return attribute.values, codes

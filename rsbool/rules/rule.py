@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from math import inf, nextafter
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from rsbool.table.reading import Reading, Readings
-from rsbool.table.times import Moment, TimeScale, on_scale
+from rsbool.table.times import MICRO, Moment, TimeScale, on_scale
 from rsbool.table.unions import Union, classes_in
 
 
@@ -75,9 +73,8 @@ def _below(end: Any) -> str:
     """Below 5.000000000000001 is at most 5."""
     last = nextafter(end, -inf) if isinstance(end, float) else end
     text = repr(last).removesuffix(".0")
-    if isinstance(end, Moment):  # just above a time that can be printed, or not
-        closed = end.scale.rounded(np.array(last)) == last
-        return f"<= {end.scale.text(last)}" if closed else f"< {end!r}"
+    if isinstance(end, Moment):
+        text = end.scale.text(end - 1.5 / MICRO)  # which rounds up to the microsecond before
     return f"<= {text}" if len(text) + 3 < len(repr(end)) else f"< {end!r}"
 
 

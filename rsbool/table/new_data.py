@@ -26,7 +26,6 @@ from rsbool.table.encode import (
 from rsbool.table.marks import LOST, marks_in
 from rsbool.table.names import column_names, positions
 from rsbool.table.reading import Kind, Reading, Readings
-from rsbool.table.times import DAY
 from rsbool.wording import listed
 
 _TRUTH = {"false": 0, "true": 1}
@@ -55,16 +54,6 @@ def read_column(name: str, cells: pd.Series[Any], reading: Reading) -> tuple[Att
     return attribute_of(name, values, known, codes, replace(reading, symbols=()))
 
 
-def read_for_cuts(name: str, cells: pd.Series[Any], reading: Reading) -> tuple[Attribute, Ints]:
-    """`read_column`, but where the record has dates alone a time of day is dropped: the cuts
-    print as whole days, and must act so."""
-    attribute, codes = read_column(name, cells, reading)
-    if attribute.time == reading.time:
-        return attribute, codes
-    days = attribute.values // DAY * DAY
-    return attribute_of(name, days, np.ones(len(days), bool), codes, reading)
-
-
 def reread(table: DecisionTable, readings: Readings) -> DecisionTable:
     """The table with these columns as attributes, each read by its record, whatever role and
     kind the table gave it."""
@@ -74,7 +63,7 @@ def reread(table: DecisionTable, readings: Readings) -> DecisionTable:
         reading = readings[name]
         if position < len(table.attributes) and _fits(table, attributes[position], reading):
             continue
-        attribute, column = read_for_cuts(
+        attribute, column = read_column(
             names[position], cells_of(table, names[position], reading.kind), reading
         )
         if position < len(table.attributes):
@@ -164,8 +153,8 @@ def folded(text: str) -> str:
 
 
 def _meaning(cell: Any) -> Any:
-    """Equal for the spellings of one number, one truth value or one word."""
-    text = str(cell).strip()
+    """Equal for the spellings of one number, one truth value, one ISO date or one word."""
+    text = str(cell).strip().removesuffix(" 00:00:00")
     number = as_number(text)
     return _TRUTH.get(folded(text), folded(text)) if number is None else number
 

@@ -39,13 +39,18 @@ class TimeScale:
             return "dates with a time zone" if self.zone else "dates"
         return "times of day" if self.unit == "time" else "durations"
 
-    def text(self, seconds: float) -> str:
-        """In ISO 8601, rounded up to a whole day or microsecond: that keeps every value of the
-        column on its side of a cut."""
+    def micros_from(self, seconds: float) -> int:
+        """The first day or microsecond that is not earlier. A cut moved there parts the same
+        values."""
         micros = round(Fraction(seconds) * MICRO)
         micros += micros / MICRO < seconds
+        return micros + -micros % (DAY * MICRO if self.unit == "date" else 1)
+
+    def text(self, seconds: float) -> str:
+        """In ISO 8601."""
+        micros = self.micros_from(seconds)
         if self.unit == "date":
-            return str(np.datetime64(-(-micros // (DAY * MICRO)), "D"))
+            return str(np.datetime64(micros // (DAY * MICRO), "D"))
         if self.unit == "duration":
             return _duration_text(micros)
         stamp = pd.Timestamp(np.datetime64(micros, "us"))
@@ -101,12 +106,13 @@ class Moment(float):
 
 
 def on_scale(number: Any, scale: TimeScale | None) -> Any:
-    """A finite number as a `Moment` if there is a scale, and anything else as it is."""
+    """A finite number as a `Moment` that is exactly what it prints, if there is a scale; anything
+    else as it is."""
     if scale is None or not isinstance(number, int | float) or abs(number) == np.inf:
         return number
     if abs(number) > FARTHEST:
         raise InputError(f"{number!r} seconds are out of range for {scale.meaning}")
-    moment = Moment(number)
+    moment = Moment(scale.micros_from(number) / MICRO)
     moment.scale = scale
     return moment
 
