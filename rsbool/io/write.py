@@ -27,6 +27,7 @@ _TEXT_WRITERS: dict[str, Callable[[DecisionTable], Iterator[str]]] = {
     "rses": rses.write,
 }
 WRITTEN = (*_TEXT_WRITERS, "xlsx")
+_WITHOUT_TIMES = ("isf", "rses")
 DROPPABLE = ("kinds", "labels", "ignored", "preferences", "marks")
 
 
@@ -65,6 +66,8 @@ def write_table(
 
 
 def _bytes_of(table: DecisionTable, format: str) -> bytes:
+    if format in _WITHOUT_TIMES and (timed := [a.name for a in table.attributes if a.time]):
+        raise InputError(f"it has no dates or times, which {timed[0]!r} holds")
     if format == "xlsx":
         return xlsx.write(table)
     return "".join(f"{line}\n" for line in _TEXT_WRITERS[format](table)).encode()

@@ -29,7 +29,7 @@ from rsbool.table.reading import Kind, Reading, Readings
 from rsbool.wording import listed
 
 _TRUTH = {"false": 0, "true": 1}
-_COMMA_NUMBER = re.compile(r"[+-]?\d*,\d+(e[+-]?\d+)?", re.IGNORECASE)
+COMMA_NUMBER = re.compile(r"[+-]?\d*,\d+(e[+-]?\d+)?", re.IGNORECASE)
 _CODE = re.compile(r"0\d")
 
 
@@ -142,7 +142,7 @@ def _plain_number(cell: Any, reading: Reading) -> Any:
     text = str(cell).strip()
     if text in reading.na_values:
         return None
-    if reading.decimal_comma and _COMMA_NUMBER.fullmatch(text):
+    if reading.decimal_comma and COMMA_NUMBER.fullmatch(text):
         return text.replace(",", ".")
     return _TRUTH.get(text.lower(), cell) if reading.binary else cell
 
