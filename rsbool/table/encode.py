@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from rsbool.arrays import Flags, Floats, Ints
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute, Kind
+from rsbool.table.codes import are_numbers, attribute_of, object_array, ranked
 from rsbool.table.reading import Reading
 from rsbool.table.time_cells import is_time, read_times, typed_times
 from rsbool.table.times import TimeScale
@@ -35,7 +36,6 @@ _DRESSED_NUMBER = re.compile(
 _LEADING_ZERO = re.compile(r"0\d")
 # #DIV/0!, #NAME? and their translations, and the few that end in no mark.
 ERROR_VALUE = re.compile(r"#(?:[¡¿]?[A-ZÀ-Þ][A-ZÀ-Þ\d/_]+[!?]|N/A|NV|GETTING_DATA)|Err:\d{3}")
-_EXACT_IN_FLOAT = 2**53
 _CORRECT = "correct them, list them in na_values"
 
 
@@ -69,14 +69,14 @@ class Encoder:
             kind = "symbolic"
         time = None
         if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
-            numbers, (values, codes) = True, _ranked(column.to_numpy())
+            numbers, (values, codes) = True, ranked(column.to_numpy())
             known = ~np.isin(values, self._na_numbers) & (values == values)
         elif column.dtype.kind in "mM" and kind != "symbolic":
             numbers, (values, known, codes, time) = True, self._read_typed_times(name, column)
         else:
             codes, cells = distinct_cells(name, column)
             values, known, time = self._read_cells(name, cells, codes, kind)
-            numbers = _are_numbers(values[known])
+            numbers = are_numbers(values[known])
         if numbers:
             self._refuse_infinities(name, values, known, codes)
         reading = Reading(
@@ -114,18 +114,20 @@ class Encoder:
         column = _Cells(name, cells, codes, self.place)
         if kind == "symbolic":
             as_text = (known & ~is_number).any() or any(map(_LEADING_ZERO.match, texts))
-            as_text = as_text or (verbatim and not _spell_distinct_numbers(_objects(cells)[known]))
+            as_text = as_text or (
+                verbatim and not _spell_distinct_numbers(object_array(cells)[known])
+            )
         else:
             if times := self._read_times(column, known & ~unset):
                 return times[0], ~np.isnan(times[0]), times[1]
             as_text = words.any() or (kind is None and not is_number.any())
         if not as_text:
-            return _objects([number or 0 for number in numbers]), is_number, None
+            return object_array([number or 0 for number in numbers]), is_number, None
         if not verbatim and not self.as_trained:
             _refuse_error_values(column, texts, known)
         if kind != "symbolic":
             self._refuse_stray_words(column, words, is_number, kind)
-        return _objects(cells), known, None
+        return object_array(cells), known, None
 
     def _read_times(self, column: "_Cells", given: Flags) -> tuple[Floats, TimeScale] | None:
         """Seconds, if the given cells are meant as times. A look at the first few spares a
@@ -244,33 +246,6 @@ def distinct_cells(name: str, column: "pd.Series[Any]") -> tuple[Ints, list[Any]
     return codes, distinct.tolist()
 
 
-def attribute_of(
-    name: str,
-    values: NDArray[Any],
-    known: Flags,
-    codes: Ints,
-    reading: Reading,
-    in_order: bool = False,
-) -> tuple[Attribute, Ints]:
-    """From values, of which those not `known` are missing, and each row's position among them.
-    An array of numbers that is `in_order` is also distinct."""
-    numbers = _are_numbers(values if known.all() else values[known])
-    if values.dtype == object or not in_order or not known.all():
-        values, rank = _sorted(values[known], numbers)
-        recode = np.full(len(known) + 1, len(values), np.int32)  # for factorize's -1 too
-        recode[:-1][known] = rank
-        codes = recode[codes]
-    values = _compact(values) if numbers else values
-    missing = int(np.count_nonzero(codes == len(values)))
-    binary = reading.kind == "numeric" and not reading.time and {*values[:3].tolist()} <= {0, 1}
-    reading = replace(reading, binary=binary)
-    return Attribute(name, reading.kind, values, missing, True, reading=reading), codes
-
-
-def _are_numbers(values: NDArray[Any]) -> bool:
-    return values.dtype != object or all(type(value) in (int, float) for value in values)
-
-
 def _refuse_error_values(column: _Cells, texts: list[str], known: Flags) -> None:
     """They show that a formula failed, and are no categories."""
     if not ERROR_VALUE.search("\n".join(texts)):
@@ -287,47 +262,3 @@ def _spell_distinct_numbers(cells: NDArray[Any]) -> bool:
     """Whether reading them as numbers loses nothing: not so for 1.10, nor for 1 beside 1.0."""
     numbers = list(map(as_number, cells))
     return list(map(str, numbers)) == list(map(str, cells)) and len(set(numbers)) == len(cells)
-
-
-def _ranked(cells: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """The distinct numbers in order, NaN last, and each cell's position among them: by counting
-    if their range is small, by hashing if they repeat much, and else by sorting."""
-    if cells.dtype.kind == "i" and len(cells) and cells.min() >= 0 and cells.max() < len(cells):
-        used = np.zeros(int(cells.max()) + 1, np.bool_)
-        used[cells] = True
-        return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1).take(cells)
-    sample = cells[:: len(cells) // 2000 + 1]
-    if len(cells) > 10_000 and len(np.unique(sample)) < 0.99 * len(sample):
-        codes, distinct = pd.factorize(cells, size_hint=50_000)
-        order = np.argsort(distinct)
-        rank = np.full(len(order) + 1, len(order), np.int32)
-        rank[order] = np.arange(len(order))
-        return distinct[order], rank.take(codes)
-    values, codes = np.unique(cells, return_inverse=True)
-    return values, codes.astype(np.int32)
-
-
-def _objects(cells: list[Any]) -> NDArray[Any]:
-    return np.fromiter(cells, object, len(cells))
-
-
-def _sorted(values: NDArray[Any], numbers: bool) -> tuple[NDArray[Any], Ints]:
-    """The distinct values and the rank of each given one. Symbols go in the order of their text."""
-    if numbers:
-        return np.unique(_compact(values), return_inverse=True)
-    rank = {value: place for place, value in enumerate(sorted(dict.fromkeys(values), key=str))}
-    return _objects(list(rank)), np.array([rank[value] for value in values], np.int64)
-
-
-def _compact(numbers: NDArray[Any]) -> NDArray[Any]:
-    """As integers or 64-bit floats where that loses nothing, else as Python numbers."""
-    if numbers.dtype.kind in "iu" or (
-        numbers.dtype == object
-        and not all(type(v) is float or abs(v) <= _EXACT_IN_FLOAT for v in numbers)
-    ):
-        return numbers
-    numbers = numbers.astype(np.float64, copy=False)
-    for part in (numbers[:50], numbers):  # the first few mostly settle it
-        if not ((part == np.floor(part)) & (np.abs(part) <= _EXACT_IN_FLOAT)).all():
-            return numbers
-    return numbers.astype(np.int64)

@@ -9,8 +9,8 @@ import pandas as pd
 from rsbool.arrays import Ints
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute
+from rsbool.table.codes import attribute_of
 from rsbool.table.decision_table import DecisionTable
-from rsbool.table.encode import attribute_of
 from rsbool.table.marks import MARKS
 from rsbool.table.new_data import cells_of, marks_of, read_column
 from rsbool.table.reading import Reading

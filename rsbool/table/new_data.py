@@ -14,13 +14,13 @@ import pandas as pd
 from rsbool.arrays import Ints
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute
+from rsbool.table.codes import attribute_of
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.encode import (
     ERROR_VALUE,
     MISSING,
     Encoder,
     as_number,
-    attribute_of,
     distinct_cells,
 )
 from rsbool.table.marks import LOST, marks_in
