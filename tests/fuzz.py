@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import rsbool as rb
+from rsbool.io.dimacs import read_wcnf
 
 SAMPLES = sorted((Path(__file__).parent / "samples").glob("*/*"))
 PIECES = [bytes([mark]) for mark in b" \t\r\n,;:|\"'\\{}[]<>()?*!%#@.-+=0\xff\x00"]
@@ -45,7 +46,9 @@ def try_one(sample, folder, seed):
     path = folder / sample.name
     path.write_bytes(damaged(sample.read_bytes(), random.Random(seed)))
     with suppress(rb.InputError):
-        if sample.suffix != ".json":
+        if ".wcnf" in sample.suffixes:
+            read_wcnf(path)
+        elif sample.suffix != ".json":
             rb.read_table(path.with_suffix(".dat") if path.suffix == ".hdr" else path)
         elif isinstance(loaded := rb.load(path), rb.RuleSet):
             loaded.predict(rb.load_example("flu"))

@@ -1,12 +1,15 @@
 """Opening files, with errors that name the cause and writes that are all or nothing."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
+import re
 import secrets
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -20,10 +23,17 @@ FilePath = str | os.PathLike[str]
 
 MOST_BYTES = 2**31
 STANDARD_INPUT = "-"
+PACKED_SUFFIXES = (".gz", ".xz", ".bz2")
+
+_UNPACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.open,  # "BZh" alone could start a text
+}
 
 
 def read_bytes(path: FilePath) -> bytes:
-    """The contents of a file, or of standard input for "-", unpacked if they are gzip."""
+    """The contents of a file, or of standard input for "-", unpacked if gzip, xz or bzip2."""
     try:
         if path == STANDARD_INPUT:
             data = _limited(sys.stdin.buffer)
@@ -31,10 +41,17 @@ def read_bytes(path: FilePath) -> bytes:
             _check_size(Path(path).stat().st_size)
             with open(path, "rb") as file:
                 data = file.read() if Path(path).is_file() else _limited(file)
-        return _limited(gzip.open(io.BytesIO(data))) if data.startswith(b"\x1f\x8b") else data
-    except (OSError, EOFError, zlib.error) as error:
+        for magic, unpacked in _UNPACKERS.items():
+            if re.match(magic, data):
+                return _limited(unpacked(io.BytesIO(data)))
+        return data
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {path}: {cause}") from None
+
+
+def unpacked_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in PACKED_SUFFIXES else path
 
 
 def _limited(file: Any) -> bytes:

@@ -16,7 +16,8 @@ from rsbool.discernibility.result import Result, Status
 from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
 from rsbool.discernibility.terms import FINEST_COST
 from rsbool.errors import InputError, Interrupted, TooLargeError
-from rsbool.io.files import FilePath, read_bytes
+from rsbool.io.dimacs import read_wcnf
+from rsbool.io.files import FilePath
 from rsbool.progress import Report, reporter
 
 
@@ -47,7 +48,9 @@ def solve_wcnf(
 ) -> CoverResult:
     """The cheapest way to satisfy a monotone WCNF: one in which no variable occurs with both signs
     in the hard clauses, and each soft clause is a single literal."""
-    hard, costs, unavoidable = _checked(formula if isinstance(formula, WCNF) else _read(formula))
+    hard, costs, unavoidable = _checked(
+        formula if isinstance(formula, WCNF) else read_wcnf(formula)
+    )
     search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress, scheduler)
     free = {literal for clause in hard for literal in clause if not costs[literal]}
     clauses = [clause for clause in hard if free.isdisjoint(clause)]
@@ -86,14 +89,6 @@ def solve_wcnf(
     if result.stopped_by == "interrupt":
         raise Interrupted(result)
     return result
-
-
-def _read(path: FilePath) -> WCNF:
-    data = read_bytes(path)
-    try:
-        return WCNF(from_string=data.decode())
-    except (ValueError, ArithmeticError, LookupError, AssertionError) as error:
-        raise InputError(f"{path} is not a WCNF file ({error!r})") from None
 
 
 def _checked(formula: WCNF) -> tuple[list[list[int]], Counter[int], int]:

@@ -12,6 +12,7 @@ from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import DecisionTable
 
 Line = tuple[int, str]
+Record = tuple[int, list[str]]  # the line on which a row ends, and its cells
 
 _WORD = re.compile(r""""([^"]*)"|'([^']*)'|([^\s,]+)""")
 
@@ -31,8 +32,13 @@ def next_line(lines: Iterator[Line], expected: str) -> Line:
     return found
 
 
+def excerpt(text: str, most: int = 60) -> str:
+    """For a message: one line or one word of a file can be all of it."""
+    return repr(text[:most]) + "..." * (len(text) > most)
+
+
 def unexpected(line: Line, expected: str) -> InputError:
-    return InputError(f"line {line[0]} should hold {expected}, not {line[1][:60]!r}")
+    return InputError(f"line {line[0]} should hold {expected}, not {excerpt(line[1])}")
 
 
 def words(line: str) -> list[str]:
