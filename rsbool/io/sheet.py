@@ -8,9 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rsbool.errors import InputError, TooLargeError
+from rsbool.io.formats.text import excerpt
 from rsbool.table.attribute import Kind, Preference
 from rsbool.table.decision_table import LAST
+from rsbool.table.encode import MISSING, as_number
 from rsbool.table.names import column_names
+from rsbool.wording import listed
 
 MOST_CELLS = 200_000_000
 
@@ -48,23 +51,65 @@ class Sheet:
         rows: Iterable[tuple[int, Sequence[str]]],
         is_missing: Callable[[str], bool],
         decision: str | int | None = LAST,
+        value_of: Callable[[Column, str], str | None] = lambda column, cell: cell,
     ) -> "Sheet":
-        """From each row's line number and cells."""
+        """From each row's line number and cells. `value_of` reads a cell that is not missing, and
+        raises `ValueError` with what is wrong with it."""
         if not columns:
             raise InputError("the file declares no attribute")
         names, lines, cells = column_names(column.name for column in columns), [], []
         for line, row in rows:
-            if len(row) != len(columns):
+            if len(row) < len(columns) or any(row[len(columns) :]):  # a comma may end a row
                 raise InputError(
                     f"line {line} has {len(row)} values for {len(columns)} declared attributes"
                 )
             lines.append(line)
-            cells.append(row)
+            cells.append(row[: len(columns)])
             check_cells(len(cells), len(columns))
         grid: Any = np.array(cells, object).reshape(len(cells), len(columns))
         for position, column in enumerate(columns):
             column.name = names[position]
             codes, distinct = pd.factorize(grid[:, position])
-            grid[np.array(list(map(is_missing, distinct)), bool)[codes], position] = None
+            as_declared = _matcher(column)
+            values: list[str | None] = []
+            for code, cell in enumerate(distinct):
+                try:
+                    values.append(None if is_missing(cell) else as_declared(value_of(column, cell)))
+                except ValueError as fault:
+                    raise InputError(
+                        f"line {lines[np.argmax(codes == code)]} has {excerpt(cell)} for "
+                        f"{excerpt(column.name)}, which {fault}"
+                    ) from None
+            grid[:, position] = np.array(values, object)[codes]
+            _keep_symbols_apart(column, values)
         frame = pd.DataFrame(grid, columns=names, dtype=object)
         return cls(columns, frame, lambda row: f"line {lines[row]}", decision)
+
+
+def _matcher(column: Column) -> Callable[[str | None], str | None]:
+    """A function from a cell to the declared value that it spells: 1.0 will do for 1."""
+    if not column.values or column.ignored:
+        return lambda cell: cell
+    values, declared = column.values, set(column.values)
+
+    def as_declared(cell: str | None) -> str | None:
+        if cell is None or cell in declared:
+            return cell
+        if cell in MISSING:
+            return None
+        number = as_number(cell)
+        equal = [value for value in declared if number is not None and as_number(value) == number]
+        if len(equal) != 1:
+            raise ValueError(f"is not among its declared values ({listed(map(excerpt, values))})")
+        return equal[0]
+
+    return as_declared
+
+
+def _keep_symbols_apart(column: Column, cells: list[str | None]) -> None:
+    """A symbolic column with no list of values gets one if it has the likes of 1.1 and 1.10."""
+    if column.kind == "symbolic" and not (column.values or column.preference):
+        symbols = {cell for cell in cells if cell is not None and cell not in MISSING}
+        numbers = [number for number in map(as_number, symbols) if number is not None]
+        if len(set(numbers)) < len(numbers):
+            column.values = sorted(symbols)

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 
 from rsbool.errors import InputError
-from rsbool.io.formats.text import Line, content_lines, side_columns, unexpected, written_columns
+from rsbool.io.formats.text import (
+    Line,
+    content_lines,
+    excerpt,
+    side_columns,
+    unexpected,
+    written_columns,
+)
 from rsbool.io.sheet import Column, Sheet
 from rsbool.table.attribute import Kind, Preference
 from rsbool.table.decision_table import DecisionTable
@@ -39,10 +46,10 @@ def read(text: str) -> Sheet:
         else:
             column = _column(line_of_header)
             if columns.setdefault(column.name, column) is not column:
-                raise InputError(f"more than one attribute is named {column.name!r}")
+                raise InputError(f"more than one attribute is named {excerpt(column.name)}")
     if decision is not None and decision not in columns:
         raise InputError(
-            f"the file names {decision!r} as its decision, but declares no such attribute"
+            f"the file names {excerpt(decision)} as its decision, but declares no such attribute"
         )
     for line_of_header in sections.get("PREFERENCES", []):
         name, rest = _entry(line_of_header)

@@ -26,12 +26,18 @@ def read(text: str, header: str | None = None) -> Sheet:
         ignored = bool(said & {"skip", "text"})
         if not ignored and len(said & {"numeric", "nominal"}) != 1:
             raise unexpected(line, "a name and either numeric or nominal")
-        columns.append(Column(name, "numeric" if "numeric" in said else "symbolic", ignored))
+        values = words(line[1].partition("{")[2].rpartition("}")[0]) or None
+        if "numeric" in said:
+            columns.append(Column(name, "numeric", ignored))
+        else:
+            columns.append(Column(name, "symbolic", ignored, values))
         decisions += [name] * ("decision" in said and not ignored)
     if len(decisions) > 1:
         raise InputError(f"the header has {len(decisions)} decisions; a table has one")
     body = list(lines)
-    commas = all(line.count(",") == len(columns) - 1 for _, line in body[:2])
+    commas = all(
+        len(columns) - 1 in (line.count(","), line.rstrip(",").count(",")) for _, line in body[:2]
+    )
     end = "." if all(line.endswith(".") for _, line in body[:2]) else ""
     rows = (
         (number, [cell.strip() for cell in line.removesuffix(end).split("," if commas else None)])
