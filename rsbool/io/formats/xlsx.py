@@ -5,12 +5,14 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterator
+from datetime import date, time, timedelta
 from itertools import islice
 from typing import Any
 
 from rsbool.errors import InputError, TooLargeError
 from rsbool.io.files import MOST_BYTES
-from rsbool.io.formats.text import label_column, written_columns
+from rsbool.io.formats.dates import iso_text
+from rsbool.io.formats.text import excerpt, label_column, written_columns
 from rsbool.io.sheet import check_cells
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.encode import as_number
@@ -33,7 +35,9 @@ def as_csv(data: bytes, sheet: str | None) -> str:
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file
-        raise InputError(f"the file is not a readable xlsx workbook ({error})") from None
+        raise InputError(
+            f"the file is not a readable xlsx workbook: {excerpt(str(error), 200)}"
+        ) from None
     width, text = max(map(len, rows)), io.StringIO()
     csv.writer(text).writerows(row + [None] * (width - len(row)) for row in rows)
     return text.getvalue()
@@ -46,17 +50,24 @@ def _cells(data: bytes, wanted: str | None) -> list[list[Any]]:
         sheet: Any = books[data_only][title]
         sheet.reset_dimensions()  # writers often state them wrongly
         widest = 0
-        for count, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        for count, row in enumerate(sheet.iter_rows(), 1):
             widest = max(widest, len(row))
             check_cells(count, widest)
-            yield list(row)
+            yield list(map(_value, row))
 
     books = {True: load_workbook(io.BytesIO(data), read_only=True, data_only=True)}
     titles = [sheet.title for sheet in books[True].worksheets]
     if wanted is not None:
         filled = [titles[positions(titles, wanted, "sheet")[0]]]
     else:
-        filled = [title for title in titles if _holds_a_table(rows_of(title, True))] or titles[:1]
+        shown = [sheet.title for sheet in books[True].worksheets if sheet.sheet_state == "visible"]
+        filled = [title for title in shown if _holds_a_table(rows_of(title, True))]
+        hidden = (t for t in titles if t not in shown and _holds_a_table(rows_of(t, True)))
+        if not filled and (tables := list(hidden)):
+            raise InputError(
+                f"only hidden sheets hold a table ({listed(tables)}); name one as sheet"
+            )
+        filled = filled or shown[:1]
     if len(filled) > 1:
         raise InputError(f"the workbook has several sheets ({listed(filled)}); name one as sheet")
     rows = list(rows_of(filled[0], True)) if filled else []
@@ -75,9 +86,16 @@ def _cells(data: bytes, wanted: str | None) -> list[list[Any]]:
     return rows
 
 
+def _value(cell: Any) -> Any:
+    if isinstance(cell.value, date | time | timedelta):
+        return iso_text(cell.value)
+    # openpyxl gives None for a formula whose stored value is the empty text; only its type tells.
+    return "" if cell.value is None and cell.data_type == "str" else cell.value
+
+
 def _holds_a_table(rows: Iterator[list[Any]]) -> bool:
     """Two rows of two cells or more; a sheet of remarks has one column."""
-    wide = (row for row in rows if len(row) - row.count(None) > 1)
+    wide = (row for row in rows if len(row) - row.count(None) - row.count("") > 1)
     return len(list(islice(wide, 2))) == 2
 
 
