@@ -174,9 +174,9 @@ def test_a_write_never_replaces_its_input_or_leaves_half_a_file(tmp_path):
 def test_limits(tmp_path, monkeypatch):
     (tmp_path / "bomb").write_bytes(gzip.compress(b"1,2\n" * 9999))
     monkeypatch.setattr(sheet, "MOST_CELLS", 8)
-    for path in (tmp_path / "bomb", SAMPLES / "tables/sparse.arff"):
+    for path, header in ((tmp_path / "bomb", True), (SAMPLES / "tables/sparse.arff", None)):
         with pytest.raises(rb.TooLargeError, match="limit is 8 cells"):
-            rb.read_table(path, header=True)
+            rb.read_table(path, header=header)
     monkeypatch.setattr(files, "MOST_BYTES", 1000)
     with pytest.raises(rb.TooLargeError, match="1,000 bytes"):
         rb.read_table(tmp_path / "bomb")

@@ -4,11 +4,17 @@ import re
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from rsbool.errors import InputError
-from rsbool.io.files import STANDARD_INPUT, FilePath, decoded, read_bytes
-from rsbool.io.formats import arff, c45, isf, lers, rosetta, rses, rseslib, xlsx
+from rsbool.io.files import (
+    PACKED_SUFFIXES,
+    STANDARD_INPUT,
+    FilePath,
+    decoded,
+    read_bytes,
+    unpacked_name,
+)
+from rsbool.io.formats import arff, c45, isf, lers, orange, rosetta, rses, rseslib, xlsx
 from rsbool.io.formats.delimited import Delimited
 from rsbool.io.formats.text import content_lines, words
 from rsbool.io.sheet import Sheet
@@ -22,8 +28,15 @@ _READERS = {
     "rseslib": rseslib.read,
     "rosetta": rosetta.read,
 }
-FORMATS = ("csv", "xlsx", *_READERS, "c45")
+FORMATS = ("csv", "xlsx", *_READERS, "c45", "orange")
+# The reading arguments that have an effect; the other formats take `encoding` alone.
+_ARGUMENTS = {
+    "csv": ("encoding", "sep", "decimal", "header"),
+    "xlsx": ("sheet", "decimal", "header"),
+    "orange": ("encoding", "sep"),
+}
 
+_START = 2_000_000  # as much of a text as its format is told from
 _FIRST_LINES = {
     r"\*\*ATTRIBUTES$": "isf",
     r"@relation\b": "arff",
@@ -53,23 +66,50 @@ def _all_match(pattern: re.Pattern[str], line: str) -> bool:
 
 def sheet_of(
     data: bytes,
-    path: FilePath = STANDARD_INPUT,
+    path: FilePath | None = None,
     format: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
-    **layout: Any,
+    *,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    several: bool = True,
 ) -> Sheet:
-    """`path` is where to look for the other file of a format that has two."""
+    """`path` is where to look for the other file of a format that has two. An argument that the
+    format has no use for is refused, unless there is no `path`: a writer that reads its output
+    back states its layout alike for every format."""
     if format not in (None, *FORMATS):
         raise InputError(f"format must be one of {', '.join(FORMATS)}; got {format!r}")
+    if sep is not None and not (
+        isinstance(sep, str) and re.fullmatch(r'[^"\r\n\x80-\U0010ffff]', sep)
+    ):
+        raise InputError(f"sep must be one plain character; got {sep!r}")
+    if header not in (None, True, False):
+        raise InputError(f"header must be True or False; got {header!r}")
+    header = None if header is None else bool(header)
+    given = {"encoding": encoding, "sheet": sheet, "sep": sep, "decimal": decimal, "header": header}
+
+    def refuse_unused(found: str, taken: tuple[str, ...] | None = None) -> None:
+        taken = taken or _ARGUMENTS.get(found, ("encoding",))
+        for name, value in given.items():
+            if path is not None and value is not None and name not in taken:
+                raise InputError(f"{name} has no meaning for a file in the {found} format")
+
     if data.startswith(b"PK\x03\x04") or format == "xlsx":
-        layout["sep"] = ","
-        return Delimited(xlsx.as_csv(data, sheet).encode(), **layout).read()
+        if format not in (None, "xlsx"):
+            raise InputError(f"the file is a workbook or another zip archive, not {format}")
+        refuse_unused("xlsx")
+        cells = xlsx.as_csv(data, sheet)
+        if format is None and orange.recognises(cells[:_START], ","):
+            refuse_unused("orange", ("sheet",))
+            return orange.read(cells, ",")
+        return Delimited(cells.encode(), ",", decimal, header, several=several).read()
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("the file is in Excel's old xls format; save it as xlsx or CSV")
     # ASCII reads alike in every encoding that is guessed, and a large CSV file need not be copied.
     as_it_is = encoding is None and data.isascii()
-    start, used = decoded(data[:2_000_000] if as_it_is else data, encoding)
+    start, used = decoded(data[:_START] if as_it_is else data, encoding)
     if b"\0" in data if as_it_is else "\0" in start:
         raise InputError(
             "the file is not text, or it is UTF-16 with no byte-order mark; give its encoding"
@@ -78,22 +118,26 @@ def sheet_of(
     def text() -> str:
         return data.decode() if as_it_is else start
 
-    found = format or format_of(start)
-    if found in _READERS:
+    file = Path(path or STANDARD_INPUT)
+    found, pair = format or format_of(start), None
+    if format in (None, "c45", "rseslib") and (found not in _READERS or format == "rseslib"):
+        found, pair = _paired(text, file, encoding, format) or (found, None)
+    if format is None and found == "csv" and orange.recognises(start[:_START], sep):
+        found = "orange"
+    refuse_unused(found)
+    if pair:
+        result = c45.read(*pair) if found == "c45" else rseslib.read(*pair)
+    elif found in _READERS:
         result = _READERS[found](text())
-    elif format != "csv" and (paired := _paired(text, Path(path), encoding, format)):
-        result = paired
+    elif found == "orange":
+        result = orange.read(text(), sep)
     elif found == "c45":
         raise InputError("a C4.5 table needs its .names and .data files side by side")
-    elif as_it_is:
-        on_disk = (
-            path != STANDARD_INPUT and Path(path).is_file() and _starts_alike(Path(path), data)
-        )
-        result = Delimited(
-            data, path=str(Path(path).resolve()) if on_disk else None, **layout
-        ).read()
     else:
-        result = Delimited(start.encode(errors="replace"), **layout).read()
+        on_disk = as_it_is and path not in (None, STANDARD_INPUT) and _holds(file, data)
+        utf8 = data if as_it_is else start.encode(errors="replace")
+        source = str(file.resolve()) if on_disk else None
+        result = Delimited(utf8, sep, decimal, header, source, several).read()
     if encoding is None and not used.startswith("utf"):
         note = f"The text was read as {used}; give its encoding if letters look wrong."
         result.notes.insert(0, note)
@@ -102,35 +146,43 @@ def sheet_of(
 
 def _paired(
     text: Callable[[], str], path: Path, encoding: str | None, format: str | None
-) -> Sheet | None:
-    """A C4.5 or Rseslib table whose header is a file of its own; `path` may be either file."""
+) -> tuple[str, tuple[str, str]] | None:
+    """The format, rows and header of a C4.5 or Rseslib table whose header is a file of its own;
+    `path` may be either file."""
+    path = unpacked_name(path)
 
     def beside(suffix: str) -> str | None:
-        other = path.with_suffix(suffix)
-        return decoded(read_bytes(other), encoding)[0] if other.is_file() else None
+        for packing in ("", *PACKED_SUFFIXES):
+            if (other := path.with_suffix(suffix + packing)).is_file():
+                return decoded(read_bytes(other), encoding)[0]
+        return None
 
     suffix = path.suffix.lower()
     if suffix == ".hdr":
         raise InputError("the file is an Rseslib header; open the data file beside it")
+    if format != "c45" and suffix in (".dat", ".trn", ".tst") and (header := beside(".hdr")):
+        return None if format_of(text()) == "rseslib" else ("rseslib", (text(), header))
+    if format == "rseslib":
+        return None
     if suffix == ".names":
         c45.declarations(text())
         if (rows := beside(".data")) is None:
             raise InputError(f"there is no {path.stem}.data beside it")
-        return c45.read(rows, text())
-    if suffix in (".dat", ".trn", ".tst") and (header := beside(".hdr")):
-        return rseslib.read(text(), header)
+        return "c45", (rows, text())
     if (suffix in (".data", ".test") or format == "c45") and (names := beside(".names")):
+        if format is None and c45.is_prose(names):
+            return None
         try:
             c45.declarations(names)
-        except InputError:
-            if format is None:  # most of UCI's .names files are prose
-                return None
-            raise
-        return c45.read(text(), names)
+        except InputError as error:
+            raise InputError(f"in {path.stem}.names, {error}") from None
+        return "c45", (text(), names)
     return None
 
 
-def _starts_alike(path: Path, data: bytes) -> bool:
-    """False for a file that was unpacked."""
+def _holds(path: Path, data: bytes) -> bool:
+    """False for a pipe, and for a file that was unpacked."""
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
-        return file.read(2) == data[:2]
+        return file.read(10) == data[:10]
