@@ -1,5 +1,6 @@
 """CSV and its relatives. The first rows settle the layout; pandas then reads the cells."""
 
+import copy
 import csv
 import io
 import re
@@ -14,11 +15,13 @@ import numpy as np
 import pandas as pd
 
 from rsbool.errors import InputError
-from rsbool.io.formats.text import label_column, written_columns
+from rsbool.io.formats.header import is_header, lacks_name_of_labels, title_note, title_rows, usual
+from rsbool.io.formats.na_words import blank_na_words
+from rsbool.io.formats.text import Record, label_column, written_columns
 from rsbool.io.sheet import Column, Sheet, check_cells
 from rsbool.io.spelling import respelled
 from rsbool.table.decision_table import DecisionTable
-from rsbool.table.encode import MISSING, as_number
+from rsbool.table.encode import as_number
 from rsbool.table.names import column_names
 
 SEPARATORS = "\t;|,"  # of those that fit equally well, a comma is likeliest to be part of a cell
@@ -28,10 +31,9 @@ UNNAMED = "(row labels)"
 _COMMA_NUMBER = re.compile(r"[+-]?\d*,\d+(e[+-]?\d+)?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
+_QUOTED = "\x01"
 _FORMULA = re.compile(r"'*[=+@-].", re.DOTALL)
 _GUARDED = re.compile(r"'+[=+@-].", re.DOTALL)
-
-Record = tuple[int, list[str]]  # the line on which a row ends, and its cells
 
 
 @dataclass
@@ -49,10 +51,6 @@ class Delimited:
     def read(self) -> Sheet:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ','; got {self.decimal!r}")
-        if self.sep is not None and (
-            len(self.sep) != 1 or not self.sep.isascii() or self.sep in '"\r\n'
-        ):
-            raise InputError(f"sep must be one plain character; got {self.sep!r}")
         try:
             frame = self._read()
         except (csv.Error, pd.errors.ParserError) as error:
@@ -76,53 +74,66 @@ class Delimited:
         sample = self._sample(self._sep)
         if not sample:
             raise InputError("the file is empty")
-        if _usual(len(cells) for _, cells in sample) == 1 and self.sep is None and self.several:
+        if usual(len(cells) for _, cells in sample) == 1 and self.sep is None and self.several:
             raise InputError(
                 "the file has one column only; if its separator is not a comma, semicolon, tab, "
                 "bar or space, give it as sep"
             )
-        title = _title_rows(sample)
+        title = title_rows(sample)
         (line, names), rows = sample[title], sample[title + 1 :]
         if title:
-            self.notes.append(f"Line {line} starts the table; what is above it is skipped.")
-        self._width, self._skip = len(names), line
+            self.notes.append(title_note(line))
+        labelled = self.header is not False and lacks_name_of_labels(names, rows)
+        if labelled:
+            names = ["", *names]
+            self.notes.append("The header is one name short, so the first column has row labels.")
+        self._skip = line
+        self._settle_width(names, rows)
         self._refuse_ragged(iter(rows))
         check_cells(_line_count(self.data), self._width)
-        if not (self._has_header(line, names, rows) if self.header is None else self.header):
+        if self.header is None and not labelled:
+            body = [(number, self._padded(cells)) for number, cells in rows]
+            self.header = is_header((line, names[: self._fewest]), body)
+            if not self.header:
+                self.notes.append(f"Line {line} is data, so the columns are named a1, a2, ...")
+        sample = [(number, self._padded(cells)) for number, cells in sample]
+        names, rows = self._padded(names), sample[title + 1 :]
+        if self.header is False:
             self._skip, rows = sample[title - 1][0] if title else 0, sample[title:]
             filled = [any(column) for column in zip(*(cells for _, cells in rows), strict=True)]
             names = [f"a{c + 1}" if c or filled[c] else "" for c in range(self._width)]
-            names[-1] = names[-1] if filled[-1] else ""
+            for c in range(min(self._fewest, self._width - 1), self._width):
+                names[c] = names[c] if filled[c] else ""
         if not rows:
             raise InputError("the table is empty: it has a header but no rows")
         columns = zip(*(cells for _, cells in rows), strict=True)
         frame = self._cells({c for c, column in enumerate(columns) if not _all_numbers(column)})
         self._convert_cells(frame)
-        return _named(frame, list(map(_unguarded, names)))
+        names = list(map(_unguarded, names))
+        self.notes += blank_na_words(frame, names, self._quoted_cells)
+        return _named(frame, names)
 
-    def _has_header(self, line: int, names: list[str], rows: list[Record]) -> bool:
-        """A cell looks like data if it is a number, is missing, or recurs in its column."""
-        numbers = [as_number(name.replace(",", ".")) for name in names]
-        recurs = [any(cells[c] == name for _, cells in rows) for c, name in enumerate(names)]
-        unlike_data = sum(
-            not (number is not None or name in MISSING or again)
-            for name, number, again in zip(names, numbers, recurs, strict=True)
+    def _settle_width(self, names: list[str], rows: list[Record]) -> None:
+        """Separators may end the header and not the rows, or the rows and not the header."""
+        widths = [len(cells) for _, cells in rows if not any(cells[len(names) :])] or [len(names)]
+        self._most = len(names)  # cells that may be filled
+        self._fewest = len(names) if any(names[usual(widths) :]) else min(usual(widths), len(names))
+        self._width = max(len(names), *widths)
+
+    def _padded(self, cells: list[str]) -> list[str]:
+        return cells + [""] * (self._width - len(cells))
+
+    def _quoted_cells(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """pandas does not tell which cells are in quotes, so it reads a copy that marks them."""
+        if b'"' not in self.data:
+            return pd.DataFrame(False, frame.index, frame.columns)
+        quoted = rb'((?<![^%b\r\n]) *")((?:[^"]|"")++")' % re.escape(self._sep.encode())
+        marked = copy.copy(self)
+        marked.data, marked.path = re.sub(quoted, rb"\1%b\2" % _QUOTED.encode(), self.data), None
+        cells = marked._cells(set(range(self._width)))
+        return pd.DataFrame(
+            {c: column.str.startswith(_QUOTED, na=False) for c, column in cells.items()}, dtype=bool
         )
-        numbered = [number for number in numbers if number is not None]
-        counts_up = len(numbered) > 1 and numbered[0] in (0, 1) and all(np.diff(numbered) == 1)
-        if counts_up and (unlike_data or len(numbered) > 3):  # columns named 0, 1, 2, ...
-            return True
-        # Decisions recur, and one other column may hold a name for each object.
-        if recurs[-1] and unlike_data <= (len(names) > 3) and not counts_up:
-            self.notes.append(f"Line {line} is data, so the columns are named a1, a2, ...")
-            return False
-        measurements = len(numbered) > 2 and any(isinstance(n, float) for n in numbered)
-        if unlike_data <= measurements:
-            raise InputError(
-                f"line {line} may be data or column names; say whether the file has a header "
-                "(header=True or False; --header or --no-header)"
-            )
-        return True
 
     def _text(self, skip: int = 0) -> TextIO:
         text = io.TextIOWrapper(io.BytesIO(self.data), "utf-8")
@@ -154,10 +165,10 @@ class Delimited:
 
     def _refuse_ragged(self, records: Iterator[Record]) -> None:
         for line, cells in records:
-            if len(cells) != self._width:
+            if not self._fewest <= len(cells) <= self._width or any(cells[self._most :]):
                 raise InputError(
                     f"the table is ragged: line {line} has {len(cells)} cells where its first "
-                    f"row has {self._width}"
+                    f"row has {self._most}"
                 )
 
     def _cells(self, as_text: set[int]) -> pd.DataFrame:
@@ -189,7 +200,8 @@ class Delimited:
             frame[column] = pd.Categorical.from_codes(
                 codes, pd.Index(texts, dtype=np.dtype(object)), validate=False
             )
-        if frame[self._width - 1].isna().any():  # pandas pads a short row in silence
+        # pandas pads a short row in silence.
+        if frame[self._width - 1].isna().any() or self._width > self._most:
             self._refuse_ragged(self._body())
             return frame.dropna(how="all").reset_index(drop=True)
         return frame
@@ -217,17 +229,6 @@ class Delimited:
         for column, commas in found.items():
             points = {cell: cell.replace(",", ".") for cell in commas}
             frame[column] = respelled(frame[column], points)
-
-
-def _usual(numbers: Iterator[int]) -> int:
-    return max(Counter(numbers).items(), key=lambda item: item[::-1])[0]
-
-
-def _title_rows(sample: list[Record]) -> int:
-    """How many rows come before the first one that fills more than half of the columns."""
-    filled = [sum(map(bool, cells)) for _, cells in sample]
-    usual = _usual(iter(filled))
-    return next(row for row, count in enumerate(filled) if 2 * count > usual)
 
 
 def _all_numbers(cells: tuple[str, ...]) -> bool:
@@ -280,6 +281,6 @@ def csv_text(rows: Iterable[Iterable[Any]]) -> str:
 
 
 def write(table: DecisionTable) -> Iterator[str]:
-    columns = label_column(table) + [(own.name, cells) for own, cells in written_columns(table)]
+    columns = label_column(table) + [(a.name, cells) for a, cells in written_columns(table)]
     filled = ([name, *("?" if cell is None else cell for cell in cells)] for name, cells in columns)
     yield csv_text(zip(*filled, strict=True)).removesuffix("\n")
