@@ -43,6 +43,7 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     typed_by_hand: bool = False  # so that one word may be spelled in several ways
     marked: bool = False  # whether * and - stand for missing values, as in LERS
+    decimal_comma: bool = False  # whether its numbers were written with one
 
     @classmethod
     def of_rows(

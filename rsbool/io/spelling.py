@@ -1,6 +1,5 @@
 """Words that people typed in more than one way."""
 
-import unicodedata
 from collections.abc import Collection
 from typing import Any
 
@@ -8,10 +7,7 @@ import pandas as pd
 
 from rsbool.errors import InputError
 from rsbool.table.assumptions import FEWEST_ROWS_FOR_IDENTIFIER
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().strip().removesuffix(".")
+from rsbool.table.new_data import folded
 
 
 def _plainly_cased(text: str) -> bool:
@@ -41,7 +37,7 @@ def unify_spellings(frame: pd.DataFrame, verbatim: Collection[int]) -> list[str]
         usual: dict[str, str] = {}
         changes = {}
         for text in map(str, counts.index):
-            spelling = usual.setdefault(_folded(text), text.strip())
+            spelling = usual.setdefault(folded(text), text.strip())
             if spelling != text.strip() and any(map(str.isalpha, text)):
                 changes[text] = spelling
         if not changes:
@@ -50,7 +46,7 @@ def unify_spellings(frame: pd.DataFrame, verbatim: Collection[int]) -> list[str]
         if not all(map(_plainly_cased, [*changes, *changes.values()])):
             notes.append(f"In column {name!r}, {rare!r} and {common!r} count as different values.")
             continue
-        if all(len(_folded(text)) <= 2 and _folded(text) != "no" for text in changes):
+        if all(len(folded(text)) <= 2 and folded(text) != "no" for text in changes):
             raise InputError(
                 f"column {name!r} has both {common!r} and {rare!r}, which may be one value or two "
                 "codes; spell them alike, or declare the column symbolic to keep them apart"

@@ -127,8 +127,10 @@ def table_of(
     )  # fmt: skip
     columns = {column.name: column for column in sheet.columns}
 
-    def with_preference(attribute: Attribute) -> Attribute:
+    def as_in_file(attribute: Attribute) -> Attribute:
         column = columns[attribute.name]
+        reading = replace(attribute.reading, decimal_comma=sheet.decimal_comma)
+        attribute = replace(attribute, reading=reading)
         if not column.preference:
             return attribute
         order = () if attribute.numeric else tuple(column.values or ())
@@ -136,8 +138,8 @@ def table_of(
 
     return replace(
         table,
-        attributes=tuple(map(with_preference, table.attributes)),
-        decision=table.decision and with_preference(table.decision),
+        attributes=tuple(map(as_in_file, table.attributes)),
+        decision=table.decision and as_in_file(table.decision),
         index=table.index.rename(None) if table.index.name == UNNAMED else table.index,
         notes=(*notes, *table.notes),
         ignored={name: frame[name].to_numpy() for name in aside} | dict(table.ignored),

@@ -18,6 +18,7 @@ from rsbool.io.formats.text import (
     written_columns,
 )
 from rsbool.io.sheet import Column, Sheet, check_cells
+from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import LAST, DecisionTable
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -165,6 +166,17 @@ def _quoted(word: str) -> str:
     return f"'{word}'"
 
 
+def _time_type(attribute: Attribute) -> str | None:
+    """Weka has no durations, and a date's pattern cannot make a fraction of a second optional."""
+    time = attribute.time
+    if not time:
+        return None
+    if not time.dated or (attribute.values % 1).any():
+        return "string"
+    clock = "'T'HH:mm:ss" * (time.unit == "datetime") + "XXX" * bool(time.zone)
+    return f'date "yyyy-MM-dd{clock}"'
+
+
 def write(table: DecisionTable) -> Iterator[str]:
     labels, columns = label_column(table), written_columns(table)
     yield f"@relation {_quoted(table.name)}\n"
@@ -172,7 +184,7 @@ def write(table: DecisionTable) -> Iterator[str]:
     for attribute, _ in columns:
         values = ",".join(_quoted(str(value)) for value in attribute.values.tolist())
         kind = "numeric" if attribute.numeric else f"{{{values}}}"
-        yield f"@attribute {_quoted(attribute.name)} {kind}"
+        yield f"@attribute {_quoted(attribute.name)} {_time_type(attribute) or kind}"
     yield "\n@data"
     for row in zip(*(cells for _, cells in labels), *(cells for _, cells in columns), strict=True):
         yield ",".join("?" if cell is None else _quoted(cell) for cell in row)

@@ -23,12 +23,12 @@ from rsbool.io.spelling import respelled
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.encode import as_number
 from rsbool.table.names import column_names
+from rsbool.table.new_data import COMMA_NUMBER
 
 SEPARATORS = "\t;|,"  # of those that fit equally well, a comma is likeliest to be part of a cell
 SAMPLE_ROWS = 200
 UNNAMED = "(row labels)"
 
-_COMMA_NUMBER = re.compile(r"[+-]?\d*,\d+(e[+-]?\d+)?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 _QUOTED = "\x01"
@@ -59,7 +59,10 @@ class Delimited:
             ) from None
         columns = [Column(name, ignored=name == UNNAMED) for name in column_names(frame.columns)]
         frame.columns = pd.Index([column.name for column in columns])
-        return Sheet(columns, frame, self.place, notes=self.notes, typed_by_hand=True)
+        return Sheet(
+            columns, frame, self.place, notes=self.notes, typed_by_hand=True,
+            decimal_comma=self.decimal == ",",
+        )  # fmt: skip
 
     def place(self, row: int) -> str:
         """The line of a row of the frame, found only when a message needs it."""
@@ -213,7 +216,7 @@ class Delimited:
             cells = [str(cell) for cell in frame[column].cat.categories]
             if any(map(_GUARDED.match, cells)):
                 frame[column] = respelled(frame[column], {cell: _unguarded(cell) for cell in cells})
-            commas = [cell for cell in cells if _COMMA_NUMBER.fullmatch(cell.strip())]
+            commas = [cell for cell in cells if COMMA_NUMBER.fullmatch(cell.strip())]
             if (
                 commas
                 and self.decimal != "."
@@ -226,6 +229,8 @@ class Delimited:
                 f"the comma in {examples[0]!r} may mark decimals or thousands; give decimal=',' "
                 "for decimals, or save the numbers without thousands separators"
             )
+        if found:
+            self.decimal = ","
         for column, commas in found.items():
             points = {cell: cell.replace(",", ".") for cell in commas}
             frame[column] = respelled(frame[column], points)

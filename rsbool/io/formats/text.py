@@ -65,7 +65,7 @@ def written_columns(table: DecisionTable) -> list[tuple[Attribute, list[str | No
         columns.append((table.decision, table.classes))
     result = []
     for attribute, codes in columns:
-        texts = [*map(str, attribute.values.tolist()), None]
+        texts = [*attribute.texts, None]
         result.append((attribute, [texts[code] for code in codes.tolist()]))
     return result
 
