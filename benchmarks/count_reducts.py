@@ -11,7 +11,7 @@ from harness import arguments, header, in_own_process, load, row, timed
 import rsbool as rb
 from rsbool.boolean.bits import unpacked
 from rsbool.boolean.effort import Effort
-from rsbool.discernibility.differences import Differences
+from rsbool.discernibility.equality.differences import Differences
 
 FOR_SHD = ["dermatology", "lung-cancer", "satimage"]
 FOR_RSESLIB = ["mushroom", "kr-vs-kp"]

@@ -6,7 +6,7 @@ from plain_cnf import PEERS, TABLES
 
 import rsbool as rb
 from rsbool.boolean.effort import Effort
-from rsbool.boolean.shrink import shrink
+from rsbool.boolean.presolve import shrink
 from rsbool.cuts.problem import CutProblem
 
 

@@ -11,7 +11,7 @@ from rsbool.approximation.regions import (
 from rsbool.approximation.selection import Selection, select_attributes
 from rsbool.approximation.sets import elementary_sets, generalized_decisions, neighbourhood
 from rsbool.boolean.formula import Formula
-from rsbool.boolean.solver import Progress
+from rsbool.boolean.incumbent import Progress
 from rsbool.cuts.check import check_cuts, prune_cuts, undiscerned_pairs
 from rsbool.cuts.cut_set import Cut, CutSet
 from rsbool.cuts.discretize import find_cuts
@@ -23,8 +23,6 @@ from rsbool.cuts.problem import candidate_cuts
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.check import Check
 from rsbool.discernibility.matrix import Discernibility
-from rsbool.discernibility.result import Status
-from rsbool.discernibility.stream import Count, Stream
 from rsbool.errors import InputError, Interrupted, TooLargeError
 from rsbool.io.saved import load, save
 from rsbool.io.tables import example_names, load_example, read_table
@@ -48,6 +46,8 @@ from rsbool.rules.induce import induce_rules
 from rsbool.rules.ranking import net_flow, pairwise_table
 from rsbool.rules.rule import Condition, Rule
 from rsbool.rules.rule_set import RuleSet
+from rsbool.search.result import Status
+from rsbool.search.stream import Count, Stream
 from rsbool.study.compare import compare
 from rsbool.study.comparison import Comparison
 from rsbool.study.describe import Description, describe

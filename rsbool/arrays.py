@@ -1,21 +1,30 @@
 """Array types, and integer scalars that kernels can update in place."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 
 # Casts for kernels. Numba does not test an unsigned index for being negative.
 unsigned: Callable[[Any], int] = cast(Any, np.uint32)
 signed: Callable[[Any], int] = cast(Any, np.int64)
 
 
-def counters(**values: int) -> Any:
-    """A record of named 64-bit integers, which Numba passes by reference."""
-    fields = np.dtype((np.record, [(name, np.int64) for name in values]))
-    return np.array([tuple(values.values())], dtype=fields)[0]
+class Counters:
+    """Named 64-bit integers in a record, which Numba passes by reference.
+
+    A subclass declares the names as annotations. Calling it gives the record, with 0 for each
+    name that is left out.
+    """
+
+    def __new__(cls, **values: int) -> Self:
+        fields = np.dtype((np.record, [(name, np.int64) for name in cls.__annotations__]))
+        record = np.zeros(1, fields)[0]
+        for name, value in values.items():
+            record[name] = value
+        return cast(Self, record)

@@ -11,6 +11,10 @@ class TooLargeError(InputError):
     """A request past one of the stated limits. The message gives its size."""
 
 
+class UnknownArgumentError(InputError, TypeError):
+    """A call that does not fit the function's signature, which Python calls a TypeError."""
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a search. `result` is the best valid answer found until then."""
 

@@ -1,13 +1,12 @@
 """Seeded tables whose answers are known or bounded."""
 
 from dataclasses import replace
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
+from rsbool.arguments import checked
 from rsbool.cuts.cut_set import CutSet
-from rsbool.discernibility.stream import check_count
 from rsbool.errors import InputError
 from rsbool.io.sheet import check_cells
 from rsbool.table.decision_table import DecisionTable
@@ -20,15 +19,17 @@ class Planted(NamedTuple):
     answer: CutSet | tuple[str, ...]
 
 
-def _check(**counts: int) -> None:
+def _check(least: int = 1, **counts: int) -> None:
     for name, count in counts.items():
-        check_count(name, count, 1)
+        if count < least:
+            raise InputError(f"{name} must be {least} or more; got {count}")
 
 
+@checked
 def planted_cuts(
     objects: int, attributes: int, cuts: int, *, classes: int = 2, seed: int = 0
 ) -> Planted:
-    """Uniform points in the unit cube. Each cell of some random cuts gets a random class."""
+    """Uniform points in the unit cube. Each box between some random cuts gets a random class."""
     _check(objects=objects, attributes=attributes, cuts=cuts, classes=classes)
     check_cells(objects, attributes + cuts)
     random = np.random.default_rng(seed)
@@ -37,12 +38,13 @@ def planted_cuts(
         random.integers(attributes, size=cuts),
         random.random(cuts),
     )
-    cell = np.unique(X[:, on] >= at, axis=0, return_inverse=True)[1].ravel()
-    y = random.integers(classes, size=objects)[cell]
+    block = np.unique(X[:, on] >= at, axis=0, return_inverse=True)[1].ravel()
+    y = random.integers(classes, size=objects)[block]
     answer = CutSet((f"a{a + 1}", value) for a, value in zip(on.tolist(), at.tolist(), strict=True))
     return Planted(DecisionTable.from_arrays(X, y, name=f"planted-cuts-{seed}"), answer)
 
 
+@checked
 def planted_reduct(
     objects: int, attributes: int, size: int, *, values: int = 2, classes: int = 2, seed: int = 0
 ) -> Planted:
@@ -61,6 +63,7 @@ def planted_reduct(
     return Planted(table, tuple(names[a] for a in chosen))
 
 
+@checked
 def checkerboard(objects: int, cells: int = 4, attributes: int = 2, *, seed: int = 0) -> Planted:
     """Uniform points on a board of `cells` squares a side. No single cut separates its colours."""
     _check(objects=objects, cells=cells, attributes=attributes)
@@ -70,6 +73,7 @@ def checkerboard(objects: int, cells: int = 4, attributes: int = 2, *, seed: int
     return Planted(table, CutSet({name: range(1, cells) for name in table.names}))
 
 
+@checked
 def md_trap(size: int) -> Planted:
     """A table on which MD takes `size` cuts, and greedy as many attributes, where 2 are optimal.
 
@@ -77,7 +81,7 @@ def md_trap(size: int) -> Planted:
     in blocks of 2, 4, ... 2**size across both rows. An attribute marks each row and each block.
     The largest block left always holds one object more than is left of either row.
     """
-    check_count("size", size, 2)
+    _check(2, size=size)
     check_cells(2 ** min(size + 1, 64), size + 2)
     block = np.repeat(np.arange(size), 2 ** np.arange(1, size + 1))
     X = np.zeros((len(block) + 1, size + 2), np.int64)
@@ -87,11 +91,12 @@ def md_trap(size: int) -> Planted:
     return Planted(table, CutSet({"a1": [0.5], "a2": [0.5]}))
 
 
+@checked
 def with_label_noise(table: DecisionTable, share: float, *, seed: int = 0) -> DecisionTable:
     """The table with this share of its objects moved to another class."""
     count = len(table.require_decision().values)
-    if not isinstance(share, Real) or not 0 <= share <= 1 or count < 2:
-        raise InputError("label noise needs a share from 0 to 1, and two classes or more")
+    if count < 2:
+        raise InputError("label noise needs two classes or more")
     random, classes = np.random.default_rng(seed), table.classes.copy()
     moved = random.choice(len(table), round(share * len(table)), replace=False)
     classes[moved] = (classes[moved] + random.integers(1, count, len(moved))) % count

@@ -16,6 +16,11 @@ def listed(items: Iterable[object], most: int = 8, separator: str = ", ") -> str
     return separator.join(texts[:most]) + rest
 
 
+def either(items: Iterable[object]) -> str:
+    *first, last = map(str, items)
+    return f"{', '.join(first)} or {last}" if first else last
+
+
 def aligned(rows: Sequence[Sequence[object]]) -> str:
     """Rows of cells as left-aligned columns."""
     texts = [[str(cell) for cell in row] for row in rows]

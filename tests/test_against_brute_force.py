@@ -9,7 +9,7 @@ from pysat.examples.rc2 import RC2
 from pysat.solvers import Solver
 
 import rsbool as rb
-from rsbool.cuts import block_gains
+from rsbool.discernibility.equality import block_gains
 
 ENGINES = ["maxsat", "branch"]
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import rsbool as rb
-from rsbool import progress
-from rsbool.boolean import local_search
 from rsbool.boolean.effort import Effort
+from rsbool.boolean.engines.local import search as local_search
+from rsbool.search import progress
 
 ENGINES = ["auto", "maxsat", "branch"]
 
@@ -96,14 +96,15 @@ def test_a_progress_function_stops_a_search_as_ctrl_c_does(search):
     assert (result.stopped_by, result.status) == ("interrupt", "feasible")
 
 
-def test_ctrl_c_is_not_lost_while_a_trial_passes_its_work_on(monkeypatch):
-    spend = Effort.spend
+def test_a_stop_is_not_lost_while_a_trial_counts_its_work_apart():
+    def stop(_):
+        raise KeyboardInterrupt
 
-    def interrupted_when_passed_on(self, steps):
-        if steps == 0:
-            raise KeyboardInterrupt
-        spend(self, steps)
-
-    monkeypatch.setattr(Effort, "spend", interrupted_when_passed_on)
+    effort = Effort()
+    effort.watch = partial(stop, None)
+    with effort.running():
+        effort.uncounted(1e9).spend(1)
+    assert effort.stopped_by == "interrupt"
     with pytest.raises(KeyboardInterrupt):
-        list(rb.all_reducts(rb.load_example("zoo")))
+        list(stream := rb.all_reducts(rb.load_example("zoo"), progress=stop))
+    assert (stream.complete, stream.stopped_by) == (False, "interrupt")

@@ -98,7 +98,8 @@ def test_queries_shortening_and_pruning():
 
 @pytest.mark.parametrize("method", ["lem2", "fewest"])
 def test_saved_rules_load_equal(tmp_path, method):
-    rules = rb.induce_rules(rb.load_example("hepatitis"), method, work_limit=10_000)
+    limit = {"work_limit": 10_000} if method == "fewest" else {}
+    rules = rb.induce_rules(rb.load_example("hepatitis"), method, **limit)
     rb.save(rules, tmp_path / "rules.json")
     assert rb.load(tmp_path / "rules.json") == rules
     saved = json.loads((tmp_path / "rules.json").read_text())
@@ -130,5 +131,7 @@ def test_random_labels_are_not_learnt():
 def test_leave_one_out_and_abstention():
     result = rb.evaluate(rb.load_example("xor"), folds="loo", fallback="none", default=None)
     assert (len(result.folds), result.accuracy) == (4, 0)
-    result = rb.evaluate(rb.load_example("li"), "vprs", folds=20, fallback="none", default=None)
+    result = rb.evaluate(
+        rb.load_example("li"), "vprs", uncertain=False, folds=20, fallback="none", default=None
+    )
     assert result.confusion["(abstained)"].sum() == result.unmatched > 0

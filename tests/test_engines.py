@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 from pysat.examples.rc2 import RC2
 
-from rsbool.boolean import branch, maxsat
 from rsbool.boolean.bits import packed, unpacked
 from rsbool.boolean.constraints import Constraints, Variables
 from rsbool.boolean.effort import Effort
+from rsbool.boolean.engines import maxsat, portfolio
+from rsbool.boolean.engines.branch import search as branch
+from rsbool.boolean.engines.local.search import LocalSearch
+from rsbool.boolean.enumeration.mmcs import HittingSets
 from rsbool.boolean.formula import Formula
-from rsbool.boolean.hitting_sets import HittingSets
-from rsbool.boolean.local_search import LocalSearch
-from rsbool.boolean.proof import Proof
-from rsbool.boolean.shrink import Part
+from rsbool.boolean.lower_bound import Proof
+from rsbool.boolean.presolve import Part
 
 
 def random_instance(seed, groups, size, rows):
@@ -50,7 +51,7 @@ def assert_solved(optimum, variables, constraints):
             assert part.bound <= optimum
         assert part.bound == optimum
         assert_cover(part.cover, optimum, variables, constraints)
-    proof = Proof(variables, constraints, "auto")
+    proof = Proof(variables, constraints, lambda part: portfolio.search(part, branch.ALONE))
     while proof.cover is None:
         proof.advance(ceiling)
         assert proof.bound <= optimum
@@ -77,7 +78,7 @@ def test_engines_equal_another_solver_where_they_must_branch(groups, size, rows)
 def test_local_search_returns_covers_under_its_ceiling():
     for seed in range(100):
         variables, constraints = random_instance(seed, 6, 12, 40)
-        search = LocalSearch(variables, np.arange(len(variables)), seed)
+        search = LocalSearch(variables, np.arange(len(variables)), np.random.default_rng(seed))
         search.add(constraints[:20])
         search.add(constraints[20:])
         costs = [int(variables.cost.sum()) + 1]
@@ -118,7 +119,7 @@ def test_workers_that_share_a_tree_miss_no_branch(cores, monkeypatch):
         variables, constraints = random_instance(seed, 9, 8, 40)
         parts = [Part(variables, constraints, np.arange(len(variables)), ceiling=999) for _ in "12"]
         list(maxsat.search(parts[0]))
-        list(branch.search(parts[1], branch.Crew(cores)))
+        list(branch.search(parts[1], branch.Workers(cores)))
         assert parts[1].bound == parts[0].bound
         assert_cover(parts[1].cover, parts[0].bound, variables, constraints)
 

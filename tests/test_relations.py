@@ -13,9 +13,10 @@ from brute_relations import MARKS, WORDS, irreducible, random_case
 
 import rsbool as rb
 from rsbool.discernibility import matrix as matrices
-from rsbool.discernibility import sweeping
-from rsbool.discernibility.relation import relation_of
-from rsbool.discernibility.similarity import Tolerance
+from rsbool.discernibility.ranges import sweeping
+from rsbool.discernibility.ranges.positions import positions_of
+from rsbool.discernibility.ranges.relation import RangeRelation
+from rsbool.discernibility.ranges.similarity import Tolerance
 from rsbool.reducts import enumerate as enumeration
 
 RELATIONS = ["tolerance", "one-way", "lers", "similarity", "dominance"]
@@ -139,7 +140,7 @@ def test_md_takes_the_cut_that_most_pairs_need(relation):
         matrix, demand, taken = case.matrix(), 1 + seed % 2, []
         pairs = [p for p in product(case.objects, case.objects, case.cones) if case.opposed(*p)]
         # A mirrored relation counts (x, y) and (y, x) as one.
-        times = 1 + (not matrix.relation or matrix.relation.mirrored)
+        times = 1 + (matrix.relation.has_elementary_sets or matrix.relation.positions.mirrored)
         for step in rb.md_cuts(matrix, len(case.attributes) - demand + 1).steps:
             gains = Counter()
             for pair in pairs:
@@ -237,10 +238,11 @@ def test_with_nothing_missing_and_no_tolerance_the_answers_are_the_classical_one
             rb.md_cuts(matrix.of(matrix.table, preserve=None)).steps,
         )
 
-    def swept(table, rows, *_):
+    def swept(table, rows, *settings):
         """Equality, but taken the long way."""
         tiny = {own.name: Tolerance(1e-9, False) for own in table.attributes if own.numeric}
-        return relation_of(table, rows, "tolerance", tiny, False)
+        positions = positions_of(table, rows, "tolerance", tiny, False)
+        return RangeRelation(table, rows, *settings, positions, "equality")
 
     for seed, preserve in product(range(25), brute.PRESERVES):
         case = brute.random_case(seed)
@@ -249,9 +251,9 @@ def test_with_nothing_missing_and_no_tolerance_the_answers_are_the_classical_one
         for settings in ({"missing": "tolerance"}, {"missing": "one-way"}, {"similarity": 0}):
             assert answers(rb.Discernibility(table, preserve, **settings)) == classical
         with monkeypatch.context() as patch:
-            patch.setattr(matrices, "relation_of", swept)
+            patch.setattr(matrices, "Equality", swept)
             matrix = rb.Discernibility(table, preserve)
-            assert matrix.relation
+            assert not matrix.relation.has_elementary_sets
             assert answers(matrix) == classical
 
 
@@ -280,7 +282,7 @@ GAIN = {"price": "gain", "d": ["lo", "hi"]}
 @pytest.mark.parametrize(
     ("settings", "function", "reason"),
     [
-        ({"missing": "ignore"}, rb.core, "one of value, tolerance"),
+        ({"missing": "ignore"}, rb.core, "be 'value', 'tolerance'"),
         ({"missing": "tolerance", "beta": 0.8}, rb.minimum_reduct, "either way"),
         ({"missing": "tolerance"}, rb.bireducts, "overlapping neighbourhoods"),
         ({"missing": "one-way"}, lambda m: rb.find_cuts(m, "local-md"), "elementary sets"),
@@ -289,7 +291,7 @@ GAIN = {"price": "gain", "d": ["lo", "hi"]}
         ({"similarity": {"size": 1}}, rb.core, "symbolic"),
         ({"similarity": "150%"}, rb.core, "0 or more"),
         ({"similarity": 1}, rb.md_cuts, "takes the place of cuts"),
-        ({"similarity": 1}, rb.induce_rules, "no condition"),
+        ({"similarity": 1}, rb.induce_rules, "similarity or rules"),
         ({"dominance": True}, rb.core, "needs a criterion"),
         ({"prefer": {"price": "gain"}}, rb.core, "no order of their own"),
         ({"prefer": GAIN | {"size": ["s", "l"]}}, rb.core, "lacks its value 'm'"),

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import rsbool as rb
-from rsbool.rules.induce import METHODS
+from rsbool.rules.induction.registry import INDUCERS as METHODS
 
 
 def holds(condition, row):

@@ -103,7 +103,7 @@ def test_arrays_and_information_systems():
         (lambda f: from_frame(f.set_axis([*"aabcd"], axis=1)), "more than one column"),
         (lambda f: from_arrays([[1, 2], [3]], [0, 1]), "equal length"),
         (lambda f: from_arrays([[1], [3]], [0]), "2 rows"),
-        (lambda f: rb.optimal_cuts(f), "expected a DecisionTable"),
+        (lambda f: rb.optimal_cuts(f), "must be a DecisionTable"),
         (lambda f: rb.optimal_cuts(from_frame(f), s=5), "from 1 to 4"),
         (lambda f: rb.md_cuts(from_frame(f), s=0), "from 1 to 4"),
         (lambda f: rb.optimal_cuts(from_frame(f), engine="x"), "engine must be"),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rsbool.approximation.space import Beta, Space, space_of
+from rsbool.arguments import checked
 from rsbool.discernibility.matrix import Source
 from rsbool.errors import TooLargeError
 from rsbool.table.names import Names
@@ -13,6 +14,7 @@ from rsbool.table.names import Names
 MOST_ATTRIBUTES_FOR_SUBSETS = 16
 
 
+@checked
 def dependency(table: Source, attributes: Names | None = None, *, beta: Beta = None) -> float:
     """The share of the objects in the lower approximation of some class."""
     space = space_of(table, attributes, beta)
@@ -24,6 +26,7 @@ def sizes_without_each(space: Space) -> list[int]:
     return [smaller.positive_size for smaller in space.without_each()]
 
 
+@checked
 def significance(
     table: Source, attributes: Names | None = None, *, beta: Beta = None
 ) -> "pd.Series[float]":
@@ -37,10 +40,11 @@ def significance(
     return pd.Series(shares, list(space.names), float, "significance")
 
 
+@checked
 def is_independent(table: Source, attributes: Names | None = None, *, beta: Beta = None) -> bool:
     """Whether no proper subset of the attributes has the same dependency."""
     space = space_of(table, attributes, beta)
-    if space.table.decision is None:  # then the attributes are held to their own elementary sets
+    if space.table.decision is None:  # then the attributes are held to their elementary sets
         pairs = space.mixed_pairs
         return all(smaller.mixed_pairs > pairs for smaller in space.without_each())
     whole = space.positive_size

@@ -11,13 +11,15 @@ import numpy as np
 import pandas as pd
 
 from rsbool.approximation.space import Beta, Space, Tally, space_of
+from rsbool.arguments import checked
 from rsbool.arrays import Flags, Ints
 from rsbool.discernibility.labels import reaches
 from rsbool.discernibility.matrix import Source
 from rsbool.errors import InputError
 from rsbool.notebook import card
 from rsbool.table.names import Names
-from rsbool.wording import aligned, counted, listed
+from rsbool.table.unions import Union
+from rsbool.wording import aligned, listed
 
 MEASURES = [
     "size",
@@ -164,7 +166,7 @@ class Approximations:
 
     def to_frame(self) -> pd.DataFrame:
         rows = [approximation.to_dict() for approximation in self.classes.values()]
-        labels = map(str, self.classes) if self.space.matrix.dominance else self.classes
+        labels = (str(label) if isinstance(label, Union) else label for label in self.classes)
         return pd.DataFrame(rows, pd.Index(list(labels), name="class"), MEASURES)
 
     def to_dict(self) -> dict[str, Any]:
@@ -173,24 +175,23 @@ class Approximations:
             "beta": self.beta,
             "quality": self.quality,
             "elementary_sets": len(self.space.sets),
-            "classes": {str(label): own.to_dict() for label, own in self.classes.items()},
+            "classes": {str(label): regions.to_dict() for label, regions in self.classes.items()},
             "notes": list(self.notes),
         }
 
     def report(self) -> str:
-        source = f"{counted(len(self.space.sets), 'elementary set')} of"
-        if self.space.matrix.relation:
-            source = f"{self.space.matrix.comparison} on"
         title = (
             f"Quality of classification {self.quality:.6g} at beta = {self.beta:.6g}, from "
-            f"{source} {listed(self.attributes) or 'no attribute'}"
+            f"{self.space.source} {listed(self.attributes) or 'no attribute'}"
         )
         rows: list[list[Any]] = [
             ["class", "size", "lower", "upper", "accuracy", "discriminant index"]
         ]
-        for label, own in self.classes.items():
-            shares = f"{own.accuracy:.4g}", f"{own.discriminant_index:.4g}"
-            rows.append([label, own.size, own.inner_measure, own.outer_measure, *shares])
+        for label, regions in self.classes.items():
+            shares = f"{regions.accuracy:.4g}", f"{regions.discriminant_index:.4g}"
+            rows.append(
+                [label, regions.size, regions.inner_measure, regions.outer_measure, *shares]
+            )
         return f"{title}\n\n{aligned(rows)}" if self.classes else title
 
     def __repr__(self) -> str:
@@ -200,6 +201,7 @@ class Approximations:
         return card(self.report().splitlines()[0], self.to_frame().round(3), self.notes)
 
 
+@checked
 def approximations(
     table: Source, attributes: Names | None = None, *, beta: Beta = None
 ) -> Approximations:
@@ -210,6 +212,7 @@ def approximations(
     return Approximations(space_of(table, attributes, beta))
 
 
+@checked
 def approximate(
     table: Source,
     objects: Iterable[Hashable],
@@ -222,6 +225,7 @@ def approximate(
     return Approximation(space, space.tally(space.table.rows_marked(objects)))
 
 
+@checked
 def beta_sweep(
     table: Source, attributes: Names | None = None, *, objects: Iterable[Hashable] | None = None
 ) -> pd.DataFrame:
@@ -230,7 +234,7 @@ def beta_sweep(
     """
     space = space_of(table, attributes)
     if objects is None:
-        blocks, _, inside, sizes = space.cells()
+        blocks, _, inside, sizes = space.class_counts()
     else:
         _, blocks, inside, sizes, _ = space.tally(space.table.rows_marked(objects))
     kinds, kind = np.unique(inside << 32 | sizes, return_inverse=True)

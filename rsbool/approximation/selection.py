@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from math import ceil
-from numbers import Real
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rsbool.approximation.dependency import sizes_without_each
 from rsbool.approximation.space import Beta, Space, space_of
-from rsbool.discernibility.labels import exact_share
+from rsbool.arguments import checked
+from rsbool.choices import Direction
 from rsbool.discernibility.matrix import Source
 from rsbool.errors import InputError
+from rsbool.exact import exact_share
 from rsbool.wording import counted
 
 Step = tuple[str, str | None, int, int]  # action, attribute, attributes held, positive region
@@ -27,6 +28,9 @@ class Selection:
     steps: pd.DataFrame
     notes: tuple[str, ...]
 
+    def to_frame(self) -> pd.DataFrame:
+        return self.steps
+
     def to_dict(self) -> dict[str, Any]:
         steps = self.steps.astype(object).where(self.steps.notna(), None).to_dict("records")
         return {"attributes": list(self.attributes), "quality": self.quality, "steps": steps}
@@ -39,11 +43,12 @@ class Selection:
         return self.report()
 
 
+@checked
 def select_attributes(
     table: Source,
     quality: float | None = None,
     *,
-    direction: Literal["forward", "backward"] = "forward",
+    direction: Direction = "forward",
     beta: Beta = None,
 ) -> Selection:
     """Attributes that reach a quality of classification; by default that of all attributes.
@@ -55,13 +60,9 @@ def select_attributes(
     """
     space = space_of(table, beta=beta)
     count, whole = len(space.table), space.positive_size
-    if quality is not None and (not isinstance(quality, Real) or not 0 <= quality <= 1):
-        raise InputError(f"quality must be a share from 0 to 1; got {quality!r}")
     wanted = whole if quality is None else ceil(exact_share(quality) * count)
     if wanted > whole:
         raise InputError(f"all attributes together reach a quality of only {whole / count:.6g}")
-    if direction not in ("forward", "backward"):
-        raise InputError(f"direction must be 'forward' or 'backward'; got {direction!r}")
     rows, steps = (_forward if direction == "forward" else _backward)(space, whole, wanted)
     frame = pd.DataFrame(steps, columns=["action", "attribute", "attributes", "quality"])
     frame["quality"] /= count
@@ -74,7 +75,10 @@ def _forward(space: Space, whole: int, wanted: int) -> tuple[list[int], list[Ste
     steps: list[Step] = [("core", None, len(rows), space.on(rows).positive_size)]
     while steps[-1][-1] < wanted:
         others = [a for a in space.rows if a not in rows]
-        merits = [(own.positive_size, -own.mixed_pairs) for own in space.on(rows).with_each(others)]
+        merits = [
+            (larger.positive_size, -larger.mixed_pairs)
+            for larger in space.on(rows).with_each(others)
+        ]
         rows.append(others[merits.index(max(merits))])
         steps.append(("add", space.names[rows[-1]], len(rows), max(merits)[0]))
     return rows, steps

@@ -6,13 +6,12 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rsbool.approximation.space import DominanceSpace, Space, space_of
-from rsbool.arrays import Ints
+from rsbool.approximation.space import Space, space_of
+from rsbool.arguments import checked
 from rsbool.discernibility.matrix import Source
-from rsbool.discernibility.relation import DOWN, UP
+from rsbool.discernibility.ranges.positions import DOWN, UP
 from rsbool.errors import InputError
 from rsbool.table.names import Names
-from rsbool.table.preferences import grades_of
 
 
 class ElementarySet(NamedTuple):
@@ -43,19 +42,21 @@ class ElementarySets:
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each set: its description, its size and its objects."""
-        sizes = {"size": self._space.sets.sizes, "objects": [list(own.objects) for own in self]}
+        sizes = {"size": self._space.sets.sizes, "objects": [list(objects) for _, objects in self]}
         return pd.concat([self._descriptions(), pd.DataFrame(sizes)], axis=1)
 
     def __repr__(self) -> str:
         return repr(self.to_frame())
 
 
+@checked
 def elementary_sets(table: Source, attributes: Names | None = None) -> ElementarySets:
     """The sets of objects that are equal on the attributes (by default all)."""
     space = space_of(table, attributes)
     return ElementarySets(Space(space.matrix, space.rows, space.beta))
 
 
+@checked
 def neighbourhood(
     table: Source,
     row: Hashable,
@@ -68,12 +69,13 @@ def neighbourhood(
     Under dominance these are the objects at least as good or, with `cone="down"`, at most.
     """
     space = space_of(table, attributes)
-    if cone != "up" and (cone != "down" or not space.matrix.dominance):
+    if cone not in space.cones:
         raise InputError(f"cone must be 'up' or, under dominance, 'down'; got {cone!r}")
     found = space.neighbours(space.table.position_of(row), UP if cone == "up" else DOWN)
     return space.table.index[found]
 
 
+@checked
 def generalized_decisions(table: Source, attributes: Names | None = None) -> "pd.Series[Any]":
     """For each object, the set of decisions that occur in its elementary set or neighbourhood.
 
@@ -82,13 +84,7 @@ def generalized_decisions(table: Source, attributes: Names | None = None) -> "pd
     """
     space = space_of(table, attributes)
     decision = space.table.require_decision()
-    blocks: Ints
-    classes: Ints
-    if isinstance(space, DominanceSpace):
-        (worst, best), grades = space.around.span, grades_of(decision)
-        blocks, classes = np.nonzero((worst[:, None] <= grades) & (grades <= best[:, None]))
-    else:
-        blocks, classes = space.cells()[:2]
+    blocks, classes = space.generalized()
     found: list[set[Any]] = [set() for _ in range(len(space.sets))]
     for block, value in zip(blocks.tolist(), decision.values[classes].tolist(), strict=True):
         found[block].add(value)

@@ -45,16 +45,9 @@ class ClauseProblem:
         chosen[choice] = True
         return np.flatnonzero(~np.logical_or.reduceat(chosen[self._members], self._starts))
 
-    def greedy(self) -> list[int]:
-        """Variables in the order taken, by open clauses per cost."""
-        taken: list[int] = []
-        members, clause = self._members, np.repeat(np.arange(len(self._starts)), self._lengths)
-        while len(members):
-            gains = np.bincount(members, minlength=len(self.variables)) / self.variables.cost
-            taken.append(int(gains.argmax()))
-            left = ~np.isin(clause, clause[members == taken[-1]])
-            members, clause = members[left], clause[left]
-        return taken
+    def gains(self) -> "ClauseGains":
+        clause = np.repeat(np.arange(len(self._starts)), self._lengths)
+        return ClauseGains(self._members, clause, len(self.variables))
 
     def violated(self, choice: Ints, limit: int, effort: Effort) -> Constraints:
         effort.spend(2 * len(self._members))
@@ -69,3 +62,17 @@ class ClauseProblem:
 
     def needs(self, choice: Ints, variable: int, effort: Effort) -> Constraints:
         return self.violated(choice[choice != variable], 1, effort)
+
+
+class ClauseGains:
+    """How many clauses that are not yet hit hold each variable."""
+
+    def __init__(self, members: Ints, clause: Ints, variables: int) -> None:
+        self._members, self._clause, self._variables = members, clause, variables
+
+    def gains(self) -> Ints:
+        return np.bincount(self._members, minlength=self._variables)
+
+    def take(self, variable: int) -> None:
+        left = ~np.isin(self._clause, self._clause[self._members == variable])
+        self._members, self._clause = self._members[left], self._clause[left]

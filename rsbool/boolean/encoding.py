@@ -12,7 +12,7 @@ from rsbool.boolean.constraints import Constraints
 Clause = list[int]
 
 
-class Encoder:
+class CnfEncoder:
     """Writes a demand above 1 as an indicator per range and an at-least constraint on those.
 
     Equal ranges share their indicator. `top` is the highest literal in use.
@@ -64,7 +64,7 @@ class Size(NamedTuple):
 
 
 def written_size(constraints: Constraints, variables: int) -> Size:
-    """What `Encoder.clauses` would write, without writing it."""
+    """What `CnfEncoder.clauses` would write, without writing it."""
     plain = constraints.demand == 1
     rest = constraints[~plain]
     long = rest.high - rest.low > 1

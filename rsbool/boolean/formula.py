@@ -16,9 +16,9 @@ from rsbool.boolean.absorb import absorb
 from rsbool.boolean.bit_clauses import as_words
 from rsbool.boolean.constraints import Constraints, Variables
 from rsbool.boolean.effort import Effort
-from rsbool.boolean.encoding import Clause, Encoder, Size, written_size
-from rsbool.boolean.enumeration import irreducible_choices
-from rsbool.boolean.hitting_sets import HittingSets, named_sets
+from rsbool.boolean.encoding import Clause, CnfEncoder, Size, written_size
+from rsbool.boolean.enumeration.mmcs import HittingSets, named_sets
+from rsbool.boolean.enumeration.on_demand import irreducible_choices
 from rsbool.errors import TooLargeError
 from rsbool.wording import counted, listed
 
@@ -70,7 +70,7 @@ class Formula(Generic[Implicant]):
                 f"literals; the limits for writing one out are {MOST_CLAUSES:,} and "
                 f"{MOST_LITERALS:,}. Absorbing it first may be enough"
             )
-        return Encoder(len(self.variables)).clauses(self.constraints)
+        return CnfEncoder(len(self.variables)).clauses(self.constraints)
 
     def to_cnf(self) -> CNF:
         cnf = CNF()

@@ -20,9 +20,14 @@ class Restricted:
         self.variables = Variables(group, np.where(costs > 0, costs, max(costs.max(initial=0), 1)))
         self.free = np.flatnonzero(((costs == 0) & ~forbidden)[group])
         bounds = np.searchsorted(group, np.arange(len(costs) + 1)).astype(np.int32)
-        own = np.flatnonzero(required)[:, None] == np.arange(len(costs))
-        demand, origin = np.ones(len(own), np.int32), np.full((len(own), 2), -1, np.int32)
-        self._required = Constraints(bounds[:-1] * own, bounds[1:] * own, demand, origin)
+        one_group = np.flatnonzero(required)[:, None] == np.arange(len(costs))
+        demand, origin = (
+            np.ones(len(one_group), np.int32),
+            np.full((len(one_group), 2), -1, np.int32),
+        )
+        self._required = Constraints(
+            bounds[:-1] * one_group, bounds[1:] * one_group, demand, origin
+        )
 
     def violated(self, choice: Ints, limit: int, effort: Effort) -> Constraints:
         choice = np.union1d(choice, self.free)

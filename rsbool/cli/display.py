@@ -52,7 +52,9 @@ class ListWriter:
             self._separator = ",\n  "
         elif isinstance(item, dict):
             print(
-                printable("; ".join(f"{name} {braced(own)}" for name, own in item.items()) or "{}"),
+                printable(
+                    "; ".join(f"{name} {braced(values)}" for name, values in item.items()) or "{}"
+                ),
                 file=self._file,
             )
         else:

@@ -5,47 +5,61 @@ from typing import Any
 import rsbool as rb
 from rsbool.cli.display import Shown
 from rsbool.cli.run import EXAMPLE, Run, layout_arguments
+from rsbool.discernibility.settings import has_marks
 from rsbool.errors import InputError
+from rsbool.io.saved import extensions_for
 from rsbool.io.tables import read_frame
+from rsbool.rules.induction.registry import INDUCERS
 from rsbool.rules.rule_set import MAJORITY
 from rsbool.table.encode import as_number
 from rsbool.wording import aligned
 
 _INDUCTION = (
-    *("method", "possible", "bins", "max_rules", "max_length", "min_support", "min_confidence"),
-    *("time_limit", "work_limit", "seed", "n_jobs"),
+    *("attributes", "beta", "possible", "bins", "max_rules", "max_length", "min_support"),
+    *("min_confidence", *Run.SEARCH),
 )
 
 
 def _induction(run: Run) -> dict[str, Any]:
-    settings = run.pick(*_INDUCTION) | {"discretize": run.discretization("auto")}
-    return settings | {"attributes": run.options["attributes"] or None}
+    settings = run.pick("method", "uncertain")
+    settings["discretize"] = run.discretization("auto")
+    finds_cuts = INDUCERS[settings["method"]].finds_cuts(settings["discretize"], run.matrix)
+    if not finds_cuts and settings["method"] != "reduct":
+        run.refuse(["preserve"], "for rules, unless cuts or a reduct are found for them")
+    return settings | run.typed(*_INDUCTION)
 
 
 def _classification(run: Run) -> dict[str, Any]:
+    if run.options["abstain"]:
+        run.refuse(["default"], "with --abstain")
     default = None if run.options["abstain"] else run.options["default"] or MAJORITY
     return {"fallback": run.options["fallback"], "default": default}
 
 
 def show_rules(run: Run) -> None:
-    run.answer(lambda: rb.induce_rules(run.matrix, **_induction(run)))
+    run.saves(*extensions_for(rb.RuleSet))
+    settings = _induction(run)
+    run.answer(lambda: rb.induce_rules(run.matrix, **settings))
 
 
 def show_evaluation(run: Run) -> None:
+    run.saves()
     folds = run.options["folds"]
     settings = run.pick("holdout", "repeats", "impute") | _induction(run) | _classification(run)
-    run.show(rb.evaluate(run.matrix, folds=int(folds) if folds.isdecimal() else folds, **settings))
+    folds = int(folds) if folds.isdecimal() else folds
+    run.answer(lambda: rb.evaluate(run.matrix, folds=folds, **settings))
 
 
 def show_predictions(run: Run, rules_path: str, path: str) -> None:
+    run.saves(".csv", ".tex")
     rules = rb.load(rules_path)
     if not isinstance(rules, rb.RuleSet):
         raise InputError(f"{rules_path} holds no rules")
     if path.startswith(EXAMPLE):
-        frame = rb.load_example(path.removeprefix(EXAMPLE)).to_frame()
+        frame = run.example(path).to_frame()
     else:
         frame = read_frame(
-            path, rules.missing == "lers", rules.columns, **layout_arguments(run.options)
+            path, has_marks(rules.missing), rules.columns, **layout_arguments(run.options)
         )
     if marks := run.options["na_values"]:
         frame = frame.mask(frame.isin([*marks, *map(as_number, marks)]))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import rsbool as rb
+import rsbool.choices as choices
 from rsbool.cli import options
 from rsbool.errors import InputError
 from rsbool.wording import printable
@@ -64,6 +65,7 @@ def main() -> None:
 def describe(table: str, **given: Any) -> None:
     """Show what a table holds and whether it is consistent."""
     run = _start((table,), given)
+    run.saves()
     run.show(rb.describe(run.matrix))
 
 
@@ -92,7 +94,7 @@ def approx(table: str, **given: Any) -> None:
 @main.command()
 @options.table_argument
 @options.s_option
-@options.choice_option("--method", *options.CUT_METHODS, help="A proven optimum, or a heuristic.")
+@options.choice_option("--method", choices.CutMethod, help="A proven optimum, or a heuristic.")
 @options.bins_option
 @options.terms
 @options.listing
@@ -111,7 +113,9 @@ def cuts(table: str, **given: Any) -> None:
 
 @main.command()
 @options.table_argument
-@options.choice_option("--method", "exact", "greedy", help="A proven minimum, or a greedy reduct.")
+@options.choice_option(
+    "--method", choices.ReductMethod, help="A proven minimum, or a greedy reduct."
+)
 @options.terms
 @options.listing
 @click.option("--start", metavar="FILE", help="Go on from a result saved before rows were added.")
@@ -125,7 +129,7 @@ def cuts(table: str, **given: Any) -> None:
     metavar="SHARE",
     help="Leave this share of the pairs undiscerned.",
 )
-@click.option("--select", type=click.Choice(["forward", "backward"]), help="Select step by step.")
+@click.option("--select", type=options.one_of(choices.Direction), help="Select step by step.")
 @click.option("--quality", type=options.share, metavar="SHARE", help="What --select must reach.")
 @click.option("--dynamic", type=click.IntRange(1), metavar="N", help="Those stable over N samples.")
 @click.option("--stability", type=options.share, metavar="SHARE", default="0.5", help="How stable.")
@@ -190,6 +194,7 @@ def classify(rules: str, table: str, **given: Any) -> None:
 def evaluate(table: str, **given: Any) -> None:
     """Measure how well rules classify objects that they were not induced from."""
     run = _start((table,), given | {"impute": None})  # that is done inside each fold
+    run.matrices  # noqa: B018  (read now, without it)
     run.options = given
     from rsbool.cli.learning import show_evaluation
 
@@ -247,13 +252,14 @@ def compare(tables: tuple[str, ...], **given: Any) -> None:
 @click.option("--cnf", metavar="FILE", help="Write the formula that is refuted.")
 @click.option("--proof", metavar="FILE", help="Write its DRUP refutation.")
 @options.time_limit_option
+@options.progress_option
 @options.discretizing
 @options.reading
 @options.discerning
 @options.printing
 def verify(table: str, result: str, **given: Any) -> None:
     """Check a saved result and its lower bound, with no code of the search."""
-    from rsbool.cli.studies import show_verification
+    from rsbool.cli.verifying import show_verification
 
     if not show_verification(table, result, given):
         sys.exit(NOT_VERIFIED)
@@ -266,7 +272,8 @@ def verify(table: str, result: str, **given: Any) -> None:
 def solve(wcnf: str, **given: Any) -> None:
     """Solve a covering instance given as a monotone WCNF file."""
     run = _start((), given, also_read=(wcnf,))
-    run.answer(lambda: rb.solve_wcnf(wcnf, **run.search))
+    run.saves()
+    run.answer(lambda: rb.solve_wcnf(wcnf, **run.typed(*run.SEARCH)))
 
 
 @main.command()
@@ -274,7 +281,7 @@ def solve(wcnf: str, **given: Any) -> None:
 @options.s_option
 @click.option(
     "--problem",
-    type=click.Choice(["cuts", "reduct"]),
+    type=options.one_of(choices.Problem),
     help="[default: cuts, if there are numeric attributes]",
 )
 @click.option(
@@ -292,34 +299,10 @@ def export(table: str, **given: Any) -> None:
 
     Comment lines map each variable to its cut or attribute.
     """
-    from rsbool.io.dimacs import variable_map, write_dimacs
-    from rsbool.io.files import replacing
-
     run = _start((table,), given)
-    has_cuts = given["s"] is not None or any(a.numeric for a in run.matrix.attributes)
-    problem = given["problem"] or ("cuts" if has_cuts else "reduct")
-    if problem == "reduct" and given["s"] is not None:
-        raise InputError("-s goes with --problem cuts")
-    formula: rb.Formula[Any] = (
-        rb.cut_formula(run.matrix, given["s"])
-        if problem == "cuts"
-        else rb.reduct_formula(run.matrix)
-    )
-    formula = formula.absorb() if given["absorb"] else formula
-    plain = run.output is not None and run.output.suffix.lower() == ".cnf"
-    weighted = given["format"] == "wcnf" if given["format"] else not plain
-    if run.output:
-        with replacing(run.output) as file:
-            write_dimacs(formula, file, weighted)
-    elif not given["as_json"]:
-        write_dimacs(formula, sys.stdout, weighted)
-    size = formula.size
-    written = (
-        f"The {problem} formula has {size.variables:,} variables and {size.clauses:,} clauses."
-    )
-    run.note([*run.matrix.notes, written])
-    if given["as_json"]:
-        click.echo(run.json({"problem": problem, **size._asdict(), "map": variable_map(formula)}))
+    from rsbool.cli.exporting import show_export
+
+    show_export(run)
 
 
 @main.command()
@@ -352,7 +335,7 @@ def workbench(table: str | None, port: int, browser: bool, **given: Any) -> None
     if table and not table.startswith(EXAMPLE) and not os.path.isfile(table):
         raise InputError(f"there is no file {table}")
     reading = reading_arguments(given)
-    chosen = {name: own for name, own in reading.items() if own not in (None, [], LAST)}
+    chosen = {name: value for name, value in reading.items() if value not in (None, [], LAST)}
     serve(
         {"path": table, "options": chosen | ({"decision": None} if given["no_decision"] else {})},
         port,

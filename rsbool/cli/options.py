@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, get_args
 
 import click
+
+import rsbool.choices as choices
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -68,10 +70,15 @@ def _preferences(ctx: click.Context, option: click.Parameter, values: tuple[str,
     return {name: text.split(":") if ":" in text else text for name, text in given} or None
 
 
-def choice_option(name: str, *choices: str, help: str) -> Decorator:
+def one_of(words: Any, *more: str) -> "click.Choice[str]":
+    """`words` is a Literal of `choices`."""
+    return click.Choice([*more, *get_args(words)], case_sensitive=False)
+
+
+def choice_option(name: str, words: Any, help: str) -> Decorator:
     """The first choice is the default."""
-    kind = click.Choice(choices, case_sensitive=False)
-    return click.option(name, type=kind, default=choices[0], show_default=True, help=help)
+    default = get_args(words)[0]
+    return click.option(name, type=one_of(words), default=default, show_default=True, help=help)
 
 
 table_argument = click.argument("table")
@@ -92,6 +99,7 @@ naming = _together(
     list_option("--ignore", help="Columns to leave out."),
     list_option("--symbolic", help="Columns that hold categories."),
     list_option("--numeric", help="Columns that hold numbers."),
+    list_option("--keep", help="Columns that are attributes, though they look like identifiers."),
     list_option("--na-values", metavar="X,Y", help="Further marks for a missing value."),
 )
 
@@ -100,14 +108,12 @@ reading = _together(
     layout,
     click.option(
         "--impute",
-        type=click.Choice(["drop", "mean", "median", "most_frequent"]),
+        type=one_of(choices.Imputer, "drop"),
         help="Drop the objects with missing values, or fill those in.",
     ),
 )
 
-missing_option = choice_option(
-    "--missing", "value", "tolerance", "one-way", "lers", help="How missing values compare."
-)
+missing_option = choice_option("--missing", choices.Missing, help="How missing values compare.")
 
 prefer_option = click.option(
     "--prefer",
@@ -121,7 +127,7 @@ discerning = _together(
     list_option("--attributes", help="Use these attributes only."),
     click.option(
         "--preserve",
-        type=click.Choice(["decision", "generalized", "positive-region", "objects"]),
+        type=one_of(choices.Preserve),
         help="Which pairs must be discerned.  [default: decision]",
     ),
     click.option(
@@ -147,9 +153,11 @@ time_limit_option = click.option(
     "--time-limit",
     metavar="SECONDS",
     default="60",
-    show_default=True,
     callback=_limit,
-    help="For each search; 'none' lifts it.",
+    help="'none' lifts it.  [default: 60 for a search, a list or a check; else none]",
+)
+progress_option = click.option(
+    "--progress/--no-progress", default=None, help="[default: shown in a terminal]"
 )
 
 limits = _together(
@@ -161,15 +169,15 @@ limits = _together(
         callback=_limit,
         help="A limit that repeats exactly; a million units take about a second.",
     ),
-    click.option("--seed", type=click.IntRange(0), default=0, help="For the random choices."),
+    click.option("--seed", type=int, default=0, help="For the random choices."),
     click.option("--jobs", "n_jobs", type=int, default=1, help="Cores to use; -1 for all."),
+    progress_option,
 )
 
 searching = _together(
     limits,
-    choice_option("--engine", "auto", "maxsat", "branch", help="The exact engine."),
+    choice_option("--engine", choices.Engine, help="The exact engine."),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-    click.option("--progress/--no-progress", default=None, help="[default: shown in a terminal]"),
 )
 
 printing = _together(
@@ -199,14 +207,14 @@ terms = _together(
 listing = _together(
     click.option("--all", is_flag=True, help="List every irreducible answer."),
     click.option("--minimum", is_flag=True, help="List every smallest answer."),
-    click.option("--max-length", type=click.IntRange(0), help="List none that is larger."),
-    click.option("--limit", type=click.IntRange(0), help="List no more than so many."),
+    click.option("--max-length", type=int, help="List none that is larger."),
+    click.option("--limit", type=int, help="List no more than so many."),
 )
 
-CUT_METHODS = ("exact", "md", "local-md", "mdlp", "width", "frequency")
+CUT_METHODS = get_args(choices.CutMethod)
 
 bins_option = click.option(
-    "--bins", type=click.IntRange(1), default=5, help="For equal width or frequency.  [default: 5]"
+    "--bins", type=int, default=5, help="For equal width or frequency.  [default: 5]"
 )
 
 discretizing = _together(
@@ -221,22 +229,24 @@ discretizing = _together(
 inducing = _together(
     choice_option(
         "--method",
-        *("lem2", "modlem", "explore", "rs1", "rs1+", "vprs", "reduct"),
-        *("minimal", "shortest", "fewest"),
+        choices.RuleMethod,
         help="The inducer.",
     ),
     click.option("--possible", is_flag=True, help="Cover the upper approximations, not the lower."),
-    click.option("--max-rules", type=click.IntRange(0), help="Keep the most useful so many."),
-    click.option("--max-length", type=click.IntRange(0), help="Shorten longer rules to this."),
-    click.option("--min-support", type=click.IntRange(0), help="Drop rules with less."),
+    click.option(
+        "--uncertain/--certain",
+        default=True,
+        help="Whether rules may be right only for most objects.  [default: uncertain]",
+    ),
+    click.option("--max-rules", type=int, help="Keep the most useful so many."),
+    click.option("--max-length", type=int, help="Shorten longer rules to this."),
+    click.option("--min-support", type=int, help="Drop rules with less."),
     click.option("--min-confidence", type=share, metavar="SHARE", help="Drop rules with less."),
     discretizing,
 )
 
 classifying = _together(
-    choice_option(
-        "--fallback", "partial", "closeness", "none", help="Who votes if no rule matches."
-    ),
+    choice_option("--fallback", choices.FallbackName, help="Who votes if no rule matches."),
     click.option("--default", metavar="CLASS", help="If nobody does.  [default: the largest]"),
     click.option("--abstain", is_flag=True, help="Give no class then."),
 )

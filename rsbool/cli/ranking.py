@@ -7,6 +7,7 @@ from rsbool.wording import aligned
 
 
 def show_ranking(run: Run) -> None:
+    run.saves(".csv", ".tex")
     given = run.options
     ranking = [entry.split("=") for entry in given["ranking"]] or None
     preferred = [entry.split(":") for entry in given["preferred"]] or None

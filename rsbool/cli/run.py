@@ -5,41 +5,45 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
+from click.core import ParameterSource
 
 from rsbool.cli import display
 from rsbool.cli.display import ListWriter, tally
-from rsbool.cuts.discretize import METHODS
+from rsbool.cuts.discretize import TAKES
 from rsbool.cuts.preparation import Discretize, discretized
 from rsbool.discernibility.matrix import Discernibility
-from rsbool.discernibility.stream import Stream
+from rsbool.discernibility.settings import has_marks
 from rsbool.errors import InputError, Interrupted
 from rsbool.io import results
 from rsbool.io.exports import latex_table
 from rsbool.io.files import read_bytes, refuse_to_replace, replacing, write_bytes
 from rsbool.io.formats.delimited import csv_text
-from rsbool.io.saved import EXPORTS, Savable, load_cuts, save
+from rsbool.io.saved import Savable, check_extension, load_cuts, save
 from rsbool.io.tables import DECLARED, load_example, read_table, table_files
+from rsbool.search.options import OPTIONS
+from rsbool.search.stream import Stream
 from rsbool.study.comparison import Comparison
-from rsbool.table.decision_table import LAST
+from rsbool.table.decision_table import LAST, ROLE_ARGUMENTS, DecisionTable
 from rsbool.table.imputation import imputed
 from rsbool.wording import printable
 
 Shown = TypeVar("Shown", bound=results.Answer)
 
 EXAMPLE = "example:"
-_READING = ("id", "ignore", "symbolic", "numeric", "na_values")
-_SEARCHING = ("time_limit", "work_limit", "engine", "seed", "n_jobs", "scheduler", "progress")
+_READING = ("id", "ignore", "symbolic", "numeric", "keep", "na_values")
+_LAYOUT = ("sep", "decimal", "header", "encoding", "sheet")
+_TEXT = (".json", ".txt", ".out", ".log")
 
 
 def layout_arguments(options: dict[str, Any]) -> dict[str, Any]:
-    own = {name: options[name] for name in ("decimal", "header", "encoding", "sheet")}
     sep = "\t" if options["sep"] == "\\t" else options["sep"]
-    return {"sep": sep, "format": options["read_as"], **own}
+    return {name: options[name] for name in _LAYOUT} | {"sep": sep, "format": options["read_as"]}
 
 
 def reading_arguments(options: dict[str, Any]) -> dict[str, Any]:
@@ -59,6 +63,8 @@ def reading_arguments(options: dict[str, Any]) -> dict[str, Any]:
 class Run:
     """One call of a command."""
 
+    SEARCH = OPTIONS
+
     def __init__(
         self,
         paths: Iterable[str],
@@ -75,59 +81,75 @@ class Run:
         inputs += [options.get(name) or "" for name in ("discretize", "kinds")]
         for output in filter(None, [self.output, options.get("plot"), *also_written]):
             _check_output(Path(output), inputs)
-        if options.get("plot") or (self.output and self.output.suffix.lower() == ".html"):
-            import_module("rsbool.plots")  # so that a missing library shows before the work
+        if options.get("plot"):
+            import_module("rsbool.plots.canvas").picture_format(options["plot"])
         if unused := self._kinds.keys() - {name.removeprefix(EXAMPLE) for _, name in files}:
             raise InputError(f"--kinds names {min(unused)!r}, but no such table is in the study")
-        self.matrices = [
-            self._matrix(str(path), name.removeprefix(EXAMPLE)) for path, name in files
-        ]
+        self._files = [(str(path), name.removeprefix(EXAMPLE)) for path, name in files]
+
+    @cached_property
+    def matrices(self) -> list[Discernibility]:
+        """Read when first needed, so that the options are refused before any work."""
+        return [self._matrix(*file) for file in self._files]
 
     @property
     def matrix(self) -> Discernibility:
         return self.matrices[0]
 
-    @property
-    def search(self) -> dict[str, Any]:
-        return {name: self.options[name] for name in _SEARCHING}
+    def typed(self, *names: str) -> dict[str, Any]:
+        """Those of these options that the user gave. The library has the defaults of the rest."""
+        source = click.get_current_context().get_parameter_source
+        return {n: self.options[n] for n in names if source(n) == ParameterSource.COMMANDLINE}
+
+    def refuse(self, names: Iterable[str], situation: str) -> None:
+        """Options that have no effect here."""
+        for name in self.typed(*names):
+            (option,) = (p for p in click.get_current_context().command.params if p.name == name)
+            flags = option.secondary_opts if self.options[name] is False else option.opts
+            raise InputError(f"{flags[-1]} has no meaning {situation}")
+
+    def example(self, path: str, **roles: Any) -> DecisionTable:
+        self.refuse(["read_as", *_LAYOUT], "for an example")
+        return load_example(path.removeprefix(EXAMPLE), **roles)
+
+    def saves(self, *extensions: str, only: tuple[str, ...] = ()) -> None:
+        """Say what --output may be besides text and JSON."""
+        if self.output:
+            suffix = check_extension(
+                self.output, only or list(dict.fromkeys([*extensions, *_TEXT]))
+            )
+            if suffix == ".html":
+                import_module("rsbool.plots")  # so that a missing library shows before the work
 
     def discretization(self, default: str | None = None) -> Discretize:
         how = self.options["discretize"] or default
         if how in (None, "none"):
             return None
-        return how if how in ("auto", *METHODS) else load_cuts(str(how))
+        return cast(Discretize, how) if how in ("auto", *TAKES) else load_cuts(str(how))
 
     def discretize(self) -> None:
-        settings = {
-            name: self.options[name] for name in ("bins", *_SEARCHING) if name in self.options
-        }
-        self.matrices = [discretized(self.matrix, self.discretization(), **settings)]
+        self.matrices = [discretized(self.matrix, self.discretization(), self.options)]
 
     def pick(self, *names: str) -> dict[str, Any]:
         return {name: self.options[name] for name in names}
 
-    def mode(self, modes: dict[str, tuple[str, ...]]) -> str:
+    def mode(self, modes: dict[str, tuple[str, ...]], besides: tuple[str, ...] = ()) -> str:
         """The first mode whose option was given, or else the last. Each names the options that it
-        takes; one that belongs only to other modes is refused rather than ignored."""
-        context = click.get_current_context()
-        given = {
-            name for name in self.options
-            if context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE
-        }  # fmt: skip
-        chosen = next((mode for mode in modes if mode in given), list(modes)[-1])
-        others = {name for mode, own in modes.items() for name in (mode, *own)}
-        if stray := sorted(given & others - {chosen, *modes[chosen]}):
-            use = f"with --{chosen}" if chosen in given else "on its own"
-            raise InputError(f"--{stray[0]} has no meaning {use}".replace("_", "-"))
+        takes; one that belongs only to other modes is refused, unless it serves `besides`."""
+        given = self.typed(*modes)
+        chosen = next(iter(given), list(modes)[-1])
+        others = {name for mode, taken in modes.items() for name in (mode, *taken)}
+        situation = f"with --{chosen}" if chosen in given else "on its own"
+        self.refuse(sorted(others - {chosen, *modes[chosen], *besides}), situation)
         return chosen
 
     def _matrix(self, path: str, name: str) -> Discernibility:
         options = self.options
         reading = reading_arguments(options)
-        reading["marks"] = options.get("missing") == "lers"
+        reading["marks"] = has_marks(options.get("missing", ""))
         reading |= self._kinds.get(name, {})
         if path.startswith(EXAMPLE):
-            table = load_example(path.removeprefix(EXAMPLE), **reading)
+            table = self.example(path, **{n: reading[n] for n in ("decision", *ROLE_ARGUMENTS)})
         else:
             table = read_table(path, **reading)
         table = imputed(table, options["impute"])
@@ -161,8 +183,6 @@ class Run:
         self, key: str, stream: Stream[Any], plain: Callable[[Any], Any], **facts: Any
     ) -> None:
         """Print answers as they come, so that memory does not grow with their number."""
-        if self.output and self.output.suffix.lower() in (*EXPORTS, ".html"):
-            raise InputError(f"a list cannot be saved as {self.output.suffix}; use .json or .txt")
         self.note(stream.notes)
         with ExitStack() as files:
             as_json = self.options["as_json"]
@@ -204,35 +224,27 @@ class Run:
         display = ("output", "plot", "scheduler", "as_json", "progress")
         settings = {name: value for name, value in self.options.items() if name not in display}
         command = str(click.get_current_context().command.name)
-        return results.as_json(
-            command,
-            answer,
-            tables=list(map(results.table_record, self.matrices)),
-            settings=settings,
-        )
+        tables = answer.get("tables") or [matrix.record for matrix in self.matrices]
+        return results.as_json(command, answer, tables=tables, settings=settings)
 
 
 def _save(
     answer: results.Answer, document: str, path: Path, matrices: list[Discernibility]
 ) -> None:
-    """The extension decides. An unknown one gets text, unless --json was given."""
+    """The extension decides. With none it is text, unless --json was given."""
     suffix = path.suffix.lower()
-    rows = answer.rows if isinstance(answer, display.Shown) else ()
     if suffix == ".json" or (
-        suffix not in (*EXPORTS, ".txt", ".md", ".html")
-        and click.get_current_context().params["as_json"]
+        suffix in ("", *_TEXT[2:]) and click.get_current_context().params["as_json"]
     ):
         write_bytes(path, f"{document}\n".encode())
-    elif isinstance(answer, Comparison) and suffix in (".csv", ".tex", ".md", ".html"):
-        answer.save(path)
-    elif isinstance(answer, Savable) and suffix in EXPORTS:
-        save(answer, path, matrices[0])
-    elif rows and suffix in (".csv", ".tex"):
-        write_bytes(path, (csv_text if suffix == ".csv" else latex_table)(rows).encode())
-    elif suffix in (*EXPORTS, ".html"):
-        raise InputError(f"this result cannot be saved as {suffix}; use .json or .txt")
-    else:
+    elif suffix in ("", *_TEXT):
         write_bytes(path, "\n".join([answer.report(), *answer.notes, ""]).encode())
+    elif isinstance(answer, Comparison):
+        answer.save(path)
+    elif isinstance(answer, display.Shown):
+        write_bytes(path, (csv_text if suffix == ".csv" else latex_table)(answer.rows).encode())
+    else:
+        save(cast(Savable, answer), path, matrices[0])
 
 
 def _check_output(output: Path, inputs: list[str]) -> None:
@@ -247,9 +259,9 @@ def _read_kinds(path: str) -> dict[str, Any]:
         kinds = json.loads(read_bytes(path))
     except ValueError as error:
         raise InputError(f"{path} is not JSON: {error}") from None
-    allowed = {"decision", "id", "ignore", "symbolic", "numeric", "na_values"}
+    allowed = {"decision", *_READING}
     if not isinstance(kinds, dict) or not all(
-        isinstance(own, dict) and own.keys() <= allowed for own in kinds.values()
+        isinstance(reading, dict) and reading.keys() <= allowed for reading in kinds.values()
     ):
         raise InputError(
             f"{path} must map each table's name to some of {', '.join(sorted(allowed))}"

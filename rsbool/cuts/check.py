@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from rsbool.arguments import checked
 from rsbool.arrays import Ints
-from rsbool.boolean.solver import prune_last_first
+from rsbool.boolean.pruning import prune_last_first
 from rsbool.cuts.cut_set import CutSet, CutsLike, cut_list
 from rsbool.cuts.problem import CutProblem
 from rsbool.discernibility.check import Check, lost_pair, spare_variable
@@ -19,63 +20,66 @@ class _Candidates:
 
     def __init__(self, table: Source, cuts: CutsLike, s: int | None) -> None:
         self.problem = CutProblem(table, s)
-        self.given = cut_list(cuts)
-        self.cut_of = self.problem.variables_for(self.given)
+        self.cuts = cut_list(cuts)
+        self.cut_of = self.problem.variables_for(self.cuts)
         self.choice: Ints = np.array(sorted(self.cut_of), np.int64)
         self.lost_pair = lost_pair(self.problem, self.choice)
 
 
+@checked
 def check_cuts(table: Source, cuts: CutsLike, s: int | None = None) -> Check:
     """Whether the cuts are s-consistent and irreducible; if not, a pair or a cut that shows it."""
-    own = _Candidates(table, cuts, s)
-    if own.lost_pair:
-        return Check(pair=own.lost_pair)
-    if len(own.cut_of) < len(own.given):  # one lies outside the values, or beside another
-        useful = {(name.casefold(), value) for name, value in own.cut_of.values()}
+    given = _Candidates(table, cuts, s)
+    if given.lost_pair:
+        return Check(pair=given.lost_pair)
+    if len(given.cut_of) < len(given.cuts):  # one lies outside the values, or beside another
+        useful = {(name.casefold(), value) for name, value in given.cut_of.values()}
         return Check(
-            redundant=next(c for c in own.given if (c.attribute.casefold(), c.value) not in useful)
+            redundant=next(c for c in given.cuts if (c.attribute.casefold(), c.value) not in useful)
         )
-    spare = spare_variable(own.problem, own.choice)
-    return Check(redundant=None if spare is None else own.cut_of[spare])
+    spare = spare_variable(given.problem, given.choice)
+    return Check(redundant=None if spare is None else given.cut_of[spare])
 
 
+@checked
 def prune_cuts(table: Source, cuts: CutsLike, s: int | None = None) -> CutSet:
     """An irreducible subset of s-consistent cuts. The last given are the first to go."""
-    own = _Candidates(table, cuts, s)
-    if own.lost_pair:
+    given = _Candidates(table, cuts, s)
+    if given.lost_pair:
         raise InputError(
-            f"the cuts are not s-consistent for s = {own.problem.s}: "
-            "they do not discern the objects {!r} and {!r}".format(*own.lost_pair)
+            f"the cuts are not s-consistent for s = {given.problem.s}: "
+            "they do not discern the objects {!r} and {!r}".format(*given.lost_pair)
         )
-    kept = prune_last_first(own.problem, own.cut_of).tolist()
-    return own.problem.cut_set(own.cut_of[variable] for variable in kept)
+    kept = prune_last_first(given.problem, given.cut_of).tolist()
+    return given.problem.cut_set(given.cut_of[variable] for variable in kept)
 
 
 class UndiscernedPairs:
     """Pairs of row labels, found as they are asked for. Supports iteration, `len` and `bool`."""
 
-    def __init__(self, own: _Candidates) -> None:
-        self._own = own
+    def __init__(self, given: _Candidates) -> None:
+        self._given = given
 
     def _batches(self) -> Iterator[Ints]:
         if self:
-            problem = CutProblem(self._own.problem.matrix, self._own.problem.s)
-            yield from problem.undiscerned(self._own.choice)
+            problem = CutProblem(self._given.problem.matrix, self._given.problem.s)
+            yield from problem.undiscerned(self._given.choice)
 
     def __bool__(self) -> bool:
-        return self._own.lost_pair is not None
+        return self._given.lost_pair is not None
 
     def __len__(self) -> int:
         return sum(map(len, self._batches()))
 
     def __iter__(self) -> Iterator[tuple[Any, Any]]:
         for batch in self._batches():
-            yield from zip(*map(self._own.problem.matrix.row_labels, batch.T), strict=True)
+            yield from zip(*map(self._given.problem.matrix.row_labels, batch.T), strict=True)
 
     def __repr__(self) -> str:
-        return f"<undiscerned pairs: {f'{self._own.lost_pair}, ...' if self else 'none'}>"
+        return f"<undiscerned pairs: {f'{self._given.lost_pair}, ...' if self else 'none'}>"
 
 
+@checked
 def undiscerned_pairs(table: Source, cuts: CutsLike, s: int | None = None) -> UndiscernedPairs:
     """The pairs that the cuts discern on fewer attributes than s-consistency asks for."""
     return UndiscernedPairs(_Candidates(table, cuts, s))

@@ -7,16 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from math import inf, isfinite, nan
-from typing import Any, NamedTuple, cast, overload
+from typing import Any, NamedTuple, Protocol, cast, overload, runtime_checkable
 
 import numpy as np
 import pandas as pd
 
+from rsbool.arguments import checked
 from rsbool.arrays import Ints
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import DecisionTable
-from rsbool.table.encode import Encoder, as_number
+from rsbool.table.encode import ColumnEncoder, as_number
 from rsbool.table.names import column_names, positions
 from rsbool.table.new_data import read_column, reread
 from rsbool.table.reading import Reading, Readings, loaded_columns, saved_columns
@@ -34,12 +35,20 @@ class Cut(NamedTuple):
         return f"({self.attribute}, {self.value!r})"
 
 
-CutsLike = Mapping[str, Iterable[float]] | Iterable[tuple[str, float]]
+@runtime_checkable
+class HoldsCuts(Protocol):
+    """A result, which stands for its cuts."""
+
+    @property
+    def cuts(self) -> CutSet: ...
+
+
+CutsLike = Mapping[str, Iterable[float]] | Iterable[tuple[str, float]] | HoldsCuts
 
 
 def cut_list(cuts: CutsLike) -> list[Cut]:
     """The distinct cuts, in the order given. A result stands for its cuts."""
-    cuts = getattr(cuts, "cuts", cuts)
+    cuts = cuts.cuts if isinstance(cuts, HoldsCuts) else cuts
     try:
         if isinstance(cuts, Mapping):
             given = [(name, value) for name, values in cuts.items() for value in values]
@@ -103,10 +112,11 @@ class CutSet:
     (3, [3.5, 6.5])
     """
 
+    @checked
     def __init__(self, cuts: CutsLike = (), columns: Readings | None = None) -> None:
         holder = getattr(cuts, "cuts", cuts)
         self.columns: Readings = columns or (holder.columns if isinstance(holder, CutSet) else {})
-        named = cuts._values if isinstance(cuts, CutSet) else cuts
+        named = holder._values if isinstance(holder, CutSet) else holder
         # An attribute named with no cuts is kept: `apply` makes one interval of it.
         self._values: dict[str, list[float]] = (
             {str(name): [] for name in named} if isinstance(named, Mapping) else {}
@@ -139,6 +149,10 @@ class CutSet:
         """The attributes that have cuts, each with its values."""
         return {name: list(values) for name, values in self._values.items() if values}
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each cut."""
+        return pd.DataFrame(list(self), columns=["attribute", "cut"])
+
     def to_saved(self) -> dict[str, Any]:
         uncut = [name for name, values in self._values.items() if not values]
         # Cuts that were given as dates come from no table, and must still be dates when loaded.
@@ -158,6 +172,7 @@ class CutSet:
     @overload
     def apply(self, data: pd.DataFrame, numbered: bool = False) -> pd.DataFrame: ...
 
+    @checked
     def apply(
         self, data: DecisionTable | pd.DataFrame, numbered: bool = False
     ) -> DecisionTable | pd.DataFrame:
@@ -168,11 +183,11 @@ class CutSet:
         if `numbered`, the numbers of the intervals.
         """
         if isinstance(data, DecisionTable):
+            if numbered:
+                raise InputError("numbered has no effect on a DecisionTable; use its to_frame()")
             return self._apply_to_table(data)
-        if not isinstance(data, pd.DataFrame):
-            raise InputError(f"cuts apply to a DecisionTable or a DataFrame, not {type(data)}")
         names = column_names(data.columns)
-        encoder, result = Encoder(lambda row: f"row {data.index[row]}"), data.copy(deep=False)
+        encoder, result = ColumnEncoder(lambda row: f"row {data.index[row]}"), data.copy(deep=False)
         for name, cuts in self._values.items():
             if cuts or name in names:
                 (column,) = positions(names, name)
@@ -211,7 +226,14 @@ class CutSet:
         written = {
             n: cells for n, cells in table.written.items() if table.kinds.get(n) != "numeric"
         }
-        return replace(table, attributes=tuple(attributes), codes=codes, notes=(), written=written)
+        return replace(
+            table,
+            attributes=tuple(attributes),
+            codes=codes,
+            notes=(),
+            written=written,
+            discretized_by=given,
+        )
 
 
 class Interval(str):

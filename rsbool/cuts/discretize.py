@@ -1,73 +1,91 @@
 """Every way to find cuts, behind one function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
-from typing import Any
 
 import numpy as np
 
+from rsbool.arguments import changed, checked, refuse_unused
 from rsbool.arrays import Ints
-from rsbool.boolean.effort import Effort
+from rsbool.boolean.effort import checkpoint
+from rsbool.choices import CutMethod, Engine
 from rsbool.cuts.check import undiscerned_pairs
-from rsbool.cuts.cut_set import Cut, CutSet
+from rsbool.cuts.cut_set import Cut
 from rsbool.cuts.entropy import entropy_splits
-from rsbool.cuts.local_md import local_md_choice
+from rsbool.cuts.local_md import local_md_variables
 from rsbool.cuts.md import md_cuts
 from rsbool.cuts.optimal import optimal_cuts
 from rsbool.cuts.problem import CutProblem
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source
-from rsbool.discernibility.result import Status
-from rsbool.discernibility.stream import check_count
-from rsbool.errors import InputError, TooLargeError
+from rsbool.search.costs import Costs
+from rsbool.search.driver import Driver
+from rsbool.search.options import OPTIONS, STOPPING, Options, ShowProgress, TimeLimit
+from rsbool.table.names import Names
 
-METHODS = ("exact", "md", "local-md", "mdlp", "width", "frequency")
-MOST_BINS = 10_000
+# The arguments of `find_cuts` that each method takes, besides s.
+TAKES: dict[CutMethod, tuple[str, ...]] = {
+    "exact": ("costs", "required", "forbidden", *OPTIONS),
+    "md": STOPPING,
+    "local-md": STOPPING,
+    "mdlp": STOPPING,
+    "width": ("bins", *STOPPING),
+    "frequency": ("bins", *STOPPING),
+}
 
 
+def unused_by(method: CutMethod) -> list[str]:
+    return [name for name in ("bins", *TAKES["exact"]) if name not in TAKES[method]]
+
+
+@checked
 def find_cuts(
-    table: Source, method: str = "exact", s: int | None = None, *, bins: int = 5, **search: Any
+    table: Source,
+    method: CutMethod = "exact",
+    s: int | None = None,
+    *,
+    bins: int = 5,
+    costs: Costs | None = None,
+    required: Names = (),
+    forbidden: Names = (),
+    time_limit: TimeLimit = "auto",
+    work_limit: float | None = None,
+    engine: Engine = "auto",
+    seed: int = 0,
+    n_jobs: int = 1,
+    scheduler: str | None = None,
+    progress: ShowProgress = None,
 ) -> CutResult:
-    """Cuts by "exact" (`optimal_cuts`, which gets `search`), "md", "local-md", "mdlp" (Fayyad and
-    Irani), or `bins` intervals of equal "width" or "frequency".
+    """Cuts by "exact" (`optimal_cuts`), "md", "local-md", "mdlp" (Fayyad and Irani), or `bins`
+    intervals of equal "width" or "frequency".
 
-    The last four ignore `s`, except that the status says whether their cuts are s-consistent.
+    For the last four, `s` only decides whether the status calls their cuts consistent.
     """
-    if method not in METHODS:
-        raise InputError(f"the method for cuts must be one of {', '.join(METHODS)}; got {method!r}")
-    if method == "exact":
-        return optimal_cuts(table, s, **search)
-    if method == "md":
-        return md_cuts(table, s)
-    check_count("bins", bins, 1)
-    if bins > MOST_BINS:
-        raise TooLargeError(f"bins may be {MOST_BINS:,} at most; got {bins:,}")
-    effort, problem = Effort(), CutProblem(table, s)
+    given = dict(locals())
+    refuse_unused(find_cuts, given, unused_by(method), f"with method {method!r}")
+    if method in ("exact", "md"):
+        passed = {
+            name: value for name, value in changed(find_cuts, given).items() if name != "method"
+        }
+        return optimal_cuts(table, **passed) if method == "exact" else md_cuts(table, **passed)
+    driver, problem = Driver(Options.among(given), exact=False), CutProblem(table, s)
+    found: list[Cut] = []
+    valid = False
+    with driver.counting("cuts", found.__len__):
+        found.extend(_unchecked_cuts(problem, method, bins))
+        valid = not undiscerned_pairs(problem.matrix, found, problem.s)
+    cuts = problem.cut_set(found)
+    return driver.finish(CutResult.of_any(problem, cuts, valid, method, driver.effort))
+
+
+def _unchecked_cuts(problem: CutProblem, method: str, bins: int) -> Iterator[Cut]:
     if method == "local-md":
-        problem.matrix.require_equality("local MD")
-        cuts = problem.cuts_of(local_md_choice(problem))
-    else:
-        numeric = np.flatnonzero(np.diff(problem.first_variable)).tolist()
-        cuts = problem.cut_set(c for a in numeric for c in _BY_ATTRIBUTE[method](problem, a, bins))
-    return checked_result(problem, cuts, method, effort.seconds)
-
-
-def checked_result(problem: CutProblem, cuts: CutSet, method: str, seconds: float) -> CutResult:
-    """A result for cuts that come with no guarantee."""
-    valid = not undiscerned_pairs(problem.matrix, cuts, problem.s)
-    return CutResult(
-        method=method,
-        cuts=cuts,
-        s=problem.s,
-        size=len(cuts),
-        cost=len(cuts),
-        lower_bound=0,
-        status=Status.INCONSISTENT if not valid else Status.FEASIBLE if cuts else Status.OPTIMAL,
-        stopped_by=None,
-        seconds=seconds,
-        preserve=problem.matrix.preserve,
-        notes=problem.notes,
-    )
+        problem.matrix.require_elementary_sets("local MD")
+        yield from map(problem.cut, local_md_variables(problem))
+        return
+    for a in np.flatnonzero(np.diff(problem.first_variable)).tolist():
+        checkpoint()
+        yield from _BY_ATTRIBUTE[method](problem, a, bins)
 
 
 def _above(problem: CutProblem, a: int, codes: list[int] | Ints) -> list[Cut]:
@@ -77,7 +95,7 @@ def _above(problem: CutProblem, a: int, codes: list[int] | Ints) -> list[Cut]:
 def _by_entropy(problem: CutProblem, a: int, _: int) -> list[Cut]:
     matrix = problem.matrix
     values = len(matrix.attributes[a].values)
-    return _above(problem, a, entropy_splits(matrix.codes[a], values, matrix.labels))
+    return _above(problem, a, entropy_splits(matrix.codes[a], values, matrix.relation.labels))
 
 
 def _by_width(problem: CutProblem, a: int, bins: int) -> list[Cut]:

@@ -24,11 +24,11 @@ def entropy_splits(codes: Ints, values: int, labels: Ints) -> list[int]:
         sizes = np.flatnonzero(np.diff(codes[start:stop])) + 1
         if not len(sizes):
             continue
-        own = labels[start:stop]
-        below, above = _information(own, table), _information(own[::-1], table)[::-1]
+        inside = labels[start:stop]
+        below, above = _information(inside, table), _information(inside[::-1], table)[::-1]
         total = below[sizes] + above[sizes]
         size = int(sizes[np.argmax(total <= total.min() + 1e-9)])
-        if _pays(own, size, below[-1], below[size], above[size]):
+        if _pays(inside, size, below[-1], below[size], above[size]):
             splits.append(int(codes[start + size - 1]))
             spans += [(start, start + size), (start + size, stop)]
     return sorted(splits)

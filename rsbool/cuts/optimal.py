@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
-import numpy as np
-
+from rsbool.arguments import checked
 from rsbool.arrays import Ints
-from rsbool.boolean.effort import Effort
-from rsbool.boolean.proof import Engine
-from rsbool.boolean.solver import Solution, prune_last_first
-from rsbool.cuts.md import greedy_steps
+from rsbool.boolean.incumbent import Incumbent
+from rsbool.boolean.pruning import prune_last_first
+from rsbool.choices import Engine
+from rsbool.cuts.md import md_steps
 from rsbool.cuts.problem import CutProblem
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source, as_matrix
-from rsbool.discernibility.result import Status
-from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
-from rsbool.discernibility.terms import Costs, Terms
-from rsbool.progress import Report
+from rsbool.search.cheapest import cheapest
+from rsbool.search.costs import Costs, Restrictions
+from rsbool.search.driver import Driver
+from rsbool.search.options import DEFAULT_TIME_LIMIT, Options, ShowProgress
+from rsbool.search.result import Status
 from rsbool.table.names import Names
 
 
+@checked
 def optimal_cuts(
     table: Source,
     s: int | None = None,
@@ -34,7 +34,7 @@ def optimal_cuts(
     seed: int = 0,
     n_jobs: int = 1,
     scheduler: str | None = None,
-    progress: bool | Report | None = None,
+    progress: ShowProgress = None,
 ) -> CutResult:
     """A smallest s-consistent cut set: a shortest prime implicant of F_s.
 
@@ -46,26 +46,27 @@ def optimal_cuts(
     status "feasible" and a proven `lower_bound`. Ctrl-C raises `Interrupted`, a KeyboardInterrupt
     whose `result` is the best answer so far.
     """
-    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress, scheduler)
+    driver = Driver(Options.among(locals()).for_one_proof())
     matrix = as_matrix(table)
-    return search_cuts(CutProblem(matrix, s, Terms(matrix, costs, required, forbidden)), search)
+    restrictions = Restrictions(matrix, costs, required, forbidden)
+    return search_cuts(CutProblem(matrix, s, restrictions), driver)
 
 
 def search_cuts(
-    problem: CutProblem, search: Search, neighbours: Sequence[CutResult] = ()
+    problem: CutProblem, driver: Driver, neighbours: Sequence[CutResult] = ()
 ) -> CutResult:
     """`neighbours` must be results for the same matrix and other values of s."""
-    answer = partial(CutResult.of, problem, effort=search.effort, method="exact")
-    if problem.forced:
-        choice = starting_choice(problem)
-        return answer(Solution(choice, len(choice)))
+    if problem.forced is not None:
+        size = len(problem.forced)
+        return CutResult.of(problem, Incumbent(problem.forced, size, size, driver.effort), "exact")
 
     def start() -> Ints:
-        choices = [_pruned(problem, own) for own in neighbours if own.s < problem.s]
+        choices = [_pruned(problem, other) for other in neighbours if other.s < problem.s]
         return min([starting_choice(problem), *choices], key=len)
 
-    bound = max((int(own.lower_bound) for own in neighbours if own.s > problem.s), default=0)
-    result = search.run(problem, problem.terms, start, answer, bound)
+    bound = max((int(other.lower_bound) for other in neighbours if other.s > problem.s), default=0)
+    best = cheapest(driver, problem, problem.restrictions, start, bound)
+    result = driver.finish(CutResult.of(problem, best, "exact"))
     return with_neighbours(problem.matrix, result, neighbours) if neighbours else result
 
 
@@ -89,23 +90,6 @@ def _pruned(problem: CutProblem, result: CutResult) -> Ints:
 
 
 def starting_choice(problem: CutProblem) -> Ints:
-    if problem.forced:
-        return _forced_at_s1(problem)
-    return problem.terms.pruned(problem, greedy_steps(problem))
-
-
-def _forced_at_s1(problem: CutProblem) -> Ints:
-    """Each attribute must do alone what it can: two neighbouring values need a cut unless all
-    their objects have one and the same label."""
-    labels, forced = problem.matrix.labels, [np.zeros(0, np.int64)]
-    for a, attribute in enumerate(problem.matrix.attributes):
-        if attribute.numeric:
-            codes, count = problem.matrix.codes[a], len(attribute.values)
-            label = np.empty(count + 1, np.int32)
-            label[codes] = labels
-            label[codes[label[codes] != labels]] = -1
-            below, above = label[:count][:-1], label[:count][1:]
-            forced.append(
-                problem.first_variable[a] + np.flatnonzero((below != above) | (below < 0))
-            )
-    return np.concatenate(forced)
+    if problem.forced is not None:
+        return problem.forced
+    return problem.restrictions.pruned(problem, dict(md_steps(problem)))

@@ -1,36 +1,49 @@
 """Discretizing a table for an analysis that compares values by equality."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
+from rsbool.choices import CutMethod
 from rsbool.cuts.cut_set import CutSet, CutsLike
-from rsbool.cuts.discretize import find_cuts
+from rsbool.cuts.discretize import TAKES, find_cuts
 from rsbool.cuts.md import md_cuts
-from rsbool.cuts.problem import NOT_WITH_CUTS, candidate_cuts
+from rsbool.cuts.problem import candidate_cuts
 from rsbool.discernibility.matrix import Discernibility
-from rsbool.errors import InputError
 from rsbool.table.assumptions import FEW_VALUES
 from rsbool.wording import counted
 
-Discretize = str | CutsLike | None
+Discretize = Literal["auto"] | CutMethod | CutsLike | None
 
 
-def discretized(matrix: Discernibility, how: Discretize, **search: Any) -> Discernibility:
+def taken_by(how: Discretize) -> tuple[str, ...]:
+    """The arguments of `find_cuts` that have an effect on `discretized`."""
+    if not isinstance(how, str) or how == "auto":
+        return ()
+    # A heuristic that is cut short would lose pairs, so a time limit is for the search alone.
+    return tuple(name for name in TAKES[how] if name != "time_limit" or how == "exact")
+
+
+def discretized(
+    matrix: Discernibility, how: Discretize, arguments: Mapping[str, Any] | None = None
+) -> Discernibility:
     """`how` is a method of `find_cuts`, cuts, None for no change, or "auto": MD, except that an
     integer attribute with few values keeps them all apart. Dominance and similarity need no cuts,
-    so there "auto" changes nothing."""
-    if how is None or not any(attribute.numeric for attribute in matrix.attributes):
+    so there "auto" changes nothing. The method gets those `arguments` that it takes."""
+    auto = isinstance(how, str) and how == "auto"
+    numeric = any(attribute.numeric for attribute in matrix.attributes)
+    if how is None or (isinstance(how, str) and not numeric) or (auto and not matrix.needs_cuts):
         return matrix
-    if (matrix.dominance or matrix.tolerances) and isinstance(how, str) and how == "auto":
-        return matrix
-    if matrix.tolerances:
-        raise InputError(NOT_WITH_CUTS)
+    matrix.require_thresholds("cuts")
     if not isinstance(how, str):
         cuts, source = CutSet(how), "the given cuts"
     elif how == "auto":
-        cuts, source = _auto_cuts(matrix), "MD; integer columns with few values keep them all"
+        cuts = _auto_cuts(matrix.for_cuts())
+        source = "MD; integer columns with few values keep them all"
     else:
-        cuts, source = find_cuts(matrix, how, **search).cuts, f"method {how}"
+        given = {"progress": False, **(arguments or {})}
+        passed = {name: given[name] for name in taken_by(how) if name in given}
+        cuts, source = find_cuts(matrix.for_cuts(), how, **passed).cuts, f"method {how}"
     note = f"Numeric attributes were discretized with {counted(len(cuts), 'cut')} ({source})."
     return matrix.of(replace(cuts.apply(matrix.table), notes=(*matrix.table.notes, note)))
 
@@ -45,5 +58,5 @@ def _auto_cuts(matrix: Discernibility) -> CutSet:
     attributes = tuple(
         replace(a, kind="symbolic") if a.name in coded else a for a in table.attributes
     )
-    rest = md_cuts(matrix.of(replace(table, attributes=attributes))).cuts
+    rest = md_cuts(matrix.of(replace(table, attributes=attributes)), progress=False).cuts
     return CutSet([*rest, *candidate_cuts(Discernibility(table, attributes=coded))])

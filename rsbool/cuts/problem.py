@@ -3,22 +3,21 @@
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from functools import cached_property
-from numbers import Integral
 
 import numpy as np
 
+from rsbool.arguments import checked
 from rsbool.arrays import Ints
 from rsbool.boolean.constraints import Variables
 from rsbool.cuts.cut_set import Cut, CutSet, cut_on, values_below
 from rsbool.discernibility.matrix import Source, as_matrix
-from rsbool.discernibility.pair_problem import ALWAYS_OPEN, PairProblem
-from rsbool.discernibility.partition import Partition
-from rsbool.discernibility.terms import Terms
+from rsbool.discernibility.pair_problem import PairProblem
+from rsbool.discernibility.separators import FREE, Separators
 from rsbool.errors import InputError
+from rsbool.search.costs import Restrictions
 from rsbool.table.names import positions
 
-NOT_WITH_CUTS = "a tolerance takes the place of cuts, so use either similarity or cuts, not both"
-_DECIMAL = Context(prec=40)  # the user's own context must not round a midpoint
+_DECIMAL = Context(prec=40)  # the user's context must not round a midpoint
 
 
 def midpoint(below: float, above: float) -> float:
@@ -29,32 +28,32 @@ def midpoint(below: float, above: float) -> float:
 
 
 class CutProblem(PairProblem):
-    def __init__(self, source: Source, s: int | None = None, terms: Terms | None = None) -> None:
+    def __init__(
+        self, source: Source, s: int | None = None, restrictions: Restrictions | None = None
+    ) -> None:
         matrix = as_matrix(source)
-        if matrix.tolerances:
-            raise InputError(NOT_WITH_CUTS)
-        self.terms = terms or Terms(matrix)
+        matrix.require_thresholds("cuts")
+        self.restrictions = restrictions or Restrictions(matrix)
         k = len(matrix.attributes)
-        if s is not None and (
-            isinstance(s, bool) or not isinstance(s, Integral) or not 1 <= s <= k
-        ):
-            raise InputError(
-                f"s must be a whole number from 1 to {k}, the number of attributes; got {s!r}"
-            )
+        if s is not None and not 1 <= s <= k:
+            raise InputError(f"s must be from 1 to {k}, the number of attributes; got {s!r}")
         self.s = k if s is None else int(s)
         counts = [max(len(a.values) - 1, 0) if a.numeric else 0 for a in matrix.attributes]
-        gates = []
-        for a, attribute in enumerate(matrix.attributes):
-            gates.append(np.arange(attribute.code_count - 1, dtype=np.int32))
-            gates[a][counts[a] :] = ALWAYS_OPEN
-            if self.terms.forbidden[a]:  # one variable that is never chosen shuts every gate
-                gates[a][:], counts[a] = 0, 1
-        super().__init__(matrix, Variables.in_groups(counts), gates, k - self.s + 1)
+        by_attribute = [np.arange(a.code_count - 1, dtype=np.int32) for a in matrix.attributes]
+        for a, separators in enumerate(by_attribute):
+            separators[counts[a] :] = FREE
+            if self.restrictions.forbidden[a]:  # one variable, never chosen, stands for them all
+                separators[:], counts[a] = 0, 1
+        super().__init__(
+            matrix, Separators(Variables.in_groups(counts), by_attribute, k - self.s + 1)
+        )
 
-    @property
-    def forced(self) -> bool:
-        """Whether there is only one irreducible set, as for s = 1 under equality."""
-        return self.s == 1 and self.terms.plain and not self.matrix.relation
+    @cached_property
+    def forced(self) -> Ints | None:
+        """The only irreducible set, if s = 1 leaves just one."""
+        if self.s == 1 and self.restrictions.plain:
+            return self.matrix.relation.forced_cuts(self.separators)
+        return None
 
     def cut(self, variable: int) -> Cut:
         a = self.variables.group[variable]
@@ -86,39 +85,21 @@ class CutProblem(PairProblem):
         return found
 
     @cached_property
-    def uncut_codes(self) -> dict[int, Ints]:
-        """For each attribute that discerns some objects without a cut, what it shows of them."""
-        shown = {}
-        for a, attribute in enumerate(self.matrix.attributes):
-            if self.terms.forbidden[a]:
-                continue
-            if not attribute.numeric:
-                shown[a] = self.matrix.codes[a]
-            elif attribute.missing:
-                shown[a] = (self.matrix.codes[a] == len(attribute.values)).astype(np.int32)
-        return shown
-
-    @cached_property
-    def uncut_blocks(self) -> Partition:
-        """The elementary sets of the table with no cuts."""
-        shown = np.array(list(self.uncut_codes.values()), np.int32)
-        return Partition.by(shown.reshape(len(shown), len(self.matrix.table)))
-
-    @property
     def notes(self) -> tuple[str, ...]:
-        pairs = self.matrix.pair_count if self.uncut_codes and not self.matrix.relation else 0
-        left = self.matrix.pairs_left_by(self.uncut_blocks) if pairs else 0
+        pairs = self.matrix.pair_count if self.separators.first_free else 0
+        left = self.matrix.relation.pairs_left_uncut(self.separators) if pairs else 0
         if left == pairs:
-            return (*self.matrix.notes, *self.terms.notes)
+            return (*self.matrix.notes, *self.restrictions.notes)
         share = (pairs - left) * 1000 // pairs / 10  # rounded down, so that 100% means all
         return (
             *self.matrix.notes,
-            *self.terms.notes,
+            *self.restrictions.notes,
             f"Symbolic columns or missing values discern {share:g}% of the {pairs:,} pairs "
             f"without any cut ({f'all but {left:,}' if left else 'all of them'}).",
         )
 
 
+@checked
 def candidate_cuts(table: Source) -> CutSet:
     """The cuts midway between neighbouring distinct values of each numeric attribute."""
     problem = CutProblem(table)

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from rsbool.boolean.effort import Effort
-from rsbool.boolean.solver import Solution
+from rsbool.boolean.incumbent import Incumbent
 from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.problem import CutProblem
-from rsbool.discernibility.result import Result, common_fields, outcome
+from rsbool.search.question import Question
+from rsbool.search.result import Result, Status, outcome
 from rsbool.wording import aligned, counted
 
 
@@ -31,21 +32,32 @@ class CutResult(Result):
     steps: tuple[Step, ...] = ()
 
     @classmethod
-    def of(
-        cls,
-        problem: CutProblem,
-        solution: Solution,
-        effort: Effort,
-        method: str,
-        steps: tuple[Step, ...] = (),
+    def of(cls, problem: CutProblem, best: Incumbent, method: str) -> "CutResult":
+        cuts, settled = problem.cuts_of(best.choice), outcome(problem, best, problem.restrictions)
+        return cls(method=method, cuts=cuts, s=problem.s, notes=problem.notes, **settled)
+
+    @classmethod
+    def of_any(
+        cls, problem: CutProblem, cuts: CutSet, valid: bool, method: str, effort: Effort
     ) -> "CutResult":
+        """For cuts that come with no bound."""
         return cls(
             method=method,
-            cuts=problem.cuts_of(solution.choice),
+            cuts=cuts,
             s=problem.s,
-            steps=steps,
-            notes=problem.notes,
-            **outcome(problem, solution, effort, problem.terms),
+            size=len(cuts),
+            cost=len(cuts),
+            lower_bound=0,
+            status=Status.INCONSISTENT
+            if not valid
+            else Status.FEASIBLE
+            if cuts
+            else Status.OPTIMAL,
+            stopped_by=effort.stopped_by,
+            seconds=effort.seconds,
+            preserve=problem.matrix.preserve,
+            notes=problem.matrix.assumptions if effort.stopped_by else problem.notes,
+            question=Question.of(problem.matrix),
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -55,7 +67,10 @@ class CutResult(Result):
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "CutResult":
         steps = tuple(Step(**step) for step in saved.get("steps", ()))
-        return cls(cuts=CutSet.from_saved(saved), s=saved["s"], steps=steps, **common_fields(saved))
+        return cls._from_saved(saved, cuts=CutSet.from_saved(saved), s=saved["s"], steps=steps)
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.cuts.to_frame()
 
     def _shown(self) -> pd.DataFrame:
         cuts = self.cuts.to_dict()

@@ -8,7 +8,7 @@ from rsbool.boolean.effort import Effort
 from rsbool.discernibility.pair_problem import PairProblem
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Check:
     """True when the set is consistent and irreducible.
 
@@ -29,6 +29,13 @@ class Check:
 
     def __bool__(self) -> bool:
         return self.irreducible
+
+    def __repr__(self) -> str:
+        if self.pair:
+            return "Not consistent: the objects {!r} and {!r} are not discerned".format(*self.pair)
+        if self.redundant is not None:
+            return f"Consistent, but not irreducible: {self.redundant} is redundant"
+        return "Consistent and irreducible"
 
 
 def lost_pair(problem: PairProblem, choice: Ints) -> tuple[Any, Any] | None:

@@ -1,36 +1,15 @@
 """What `preserve` means: a label for each object. Pairs with different labels must be discerned."""
 
 from fractions import Fraction
-from numbers import Real
-from typing import Literal
 
 import numpy as np
 
 from rsbool.arrays import Flags, Ints
+from rsbool.choices import Preserve
 from rsbool.discernibility.partition import Partition
-from rsbool.errors import InputError
 from rsbool.jit import kernel
 
-Preserve = Literal["decision", "generalized", "positive-region", "objects"]
-
 BOUNDARY = -1
-_FINEST_SHARE = 10**9
-
-
-def exact_share(share: float | Fraction) -> Fraction:
-    """The simple fraction that a float stands for, so that 0.8 is 4/5 and 5/6 survives printing."""
-    return Fraction(share if isinstance(share, Fraction) else float(share)).limit_denominator(
-        _FINEST_SHARE
-    )
-
-
-def checked_beta(beta: float | Fraction) -> Fraction:
-    if not isinstance(beta, Real) or not 0.5 < beta <= 1:
-        raise InputError(
-            f"beta must be above 0.5 and at most 1; got {beta!r}. It is the share that must be "
-            "right: Ziarko's beta, the share that may be wrong, is 1 minus ours"
-        )
-    return exact_share(beta)
 
 
 def reaches(part: Ints, whole: Ints, share: Fraction) -> Flags:
@@ -50,11 +29,11 @@ def leading_class(sets: Partition, classes: Ints, beta: Fraction) -> Ints:
 def _majority(block: Ints, classes: Ints, leader: Ints, votes: Ints) -> None:
     """Boyer and Moore's vote finds the class that may hold over half of a block; then count it."""
     for x in range(len(block)):
-        own = block[x]
-        leader[own] = leader[own] if votes[own] else classes[x]
-        votes[own] += 1 if leader[own] == classes[x] else -1
-    for own in range(len(votes)):
-        votes[own] = 0
+        number = block[x]
+        leader[number] = leader[number] if votes[number] else classes[x]
+        votes[number] += 1 if leader[number] == classes[x] else -1
+    for number in range(len(votes)):
+        votes[number] = 0
     for x in range(len(block)):
         votes[block[x]] += leader[block[x]] == classes[x]
 

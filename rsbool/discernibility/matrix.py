@@ -1,35 +1,37 @@
 """The discernibility matrix, held implicitly in memory linear in the table."""
 
+import hashlib
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rsbool.arrays import Flags, Ints
-from rsbool.discernibility.labels import Preserve, checked_beta, labels_for
-from rsbool.discernibility.neighbourhoods import (
-    Duty,
-    Neighbourhoods,
-    duties,
-    once_each,
-    pair_counts,
-)
-from rsbool.discernibility.partition import Partition, sorted_by
-from rsbool.discernibility.relation import Missing, relation_of
+from rsbool.arguments import checked
+from rsbool.arrays import Ints
+from rsbool.choices import Missing, Preserve
+from rsbool.discernibility.equality.relation import Equality
+from rsbool.discernibility.ranges.positions import positions_of
+from rsbool.discernibility.ranges.relation import Dominance, RangeRelation
+from rsbool.discernibility.ranges.similarity import Similarity, tolerances
+from rsbool.discernibility.relation import Relation
 from rsbool.discernibility.settings import (
     check_dominance,
     check_missing,
     checked_preserve,
     dominance_notes,
+    has_marks,
 )
-from rsbool.discernibility.similarity import Similarity, tolerances
 from rsbool.errors import InputError, TooLargeError
+from rsbool.exact import exact_share
 from rsbool.notebook import card
+from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.names import Names, positions
-from rsbool.table.preferences import Preferences, with_preferences
+from rsbool.table.preferences import Preferences, preferences_of, with_preferences
 from rsbool.wording import counted, listed
 
 MOST_FRAME_OBJECTS = 1000
@@ -54,6 +56,7 @@ class Discernibility:
     Each object then has a neighbourhood, and pairs are ordered.
     """
 
+    @checked
     def __init__(
         self,
         table: DecisionTable,
@@ -66,15 +69,10 @@ class Discernibility:
         dominance: bool = False,
         prefer: Preferences | None = None,
     ) -> None:
-        if not isinstance(table, DecisionTable):
-            raise InputError(
-                f"expected a DecisionTable; got {type(table).__name__}. "
-                "Build one with read_table or DecisionTable.from_frame"
-            )
         self.table = table = with_preferences(table, prefer) if prefer else table
         self.missing, self.dominance = missing, bool(dominance or prefer)
         self.tolerances = tolerances(table.attributes, similarity)
-        self.beta = checked_beta(beta)
+        self.beta = exact_share(beta)
         self.preserve = checked_preserve(preserve, table, self.beta)
         check_missing(table, missing)
         if self.dominance:
@@ -82,49 +80,27 @@ class Discernibility:
         kept = list(range(len(table.attributes)))
         if attributes is not None:
             kept = sorted(set(positions(table.names, attributes, "attribute")))
-        self.attributes = tuple(table.attributes[position] for position in kept)
-        self.codes = table.codes[kept] if len(kept) < len(table.codes) else table.codes
-        self.relation = relation_of(table, kept, missing, self.tolerances, self.dominance)
+        self.relation = self._relation_on(kept)
+        self.attributes, self.codes = self.relation.attributes, self.relation.codes
+
+    def _relation_on(self, rows: list[int]) -> Relation:
+        """The one place that decides how objects are compared."""
+        table, used = self.table, [self.table.attributes[a] for a in rows]
+        incomplete = self.missing != "value" and any(attribute.missing for attribute in used)
+        if not (incomplete or self.dominance or any(a.name in self.tolerances for a in used)):
+            return Equality(table, rows, self.preserve, self.beta)
+        found = positions_of(table, rows, self.missing, self.tolerances, self.dominance)
+        kind = Dominance if self.dominance else RangeRelation
+        return kind(table, rows, self.preserve, self.beta, found, self.comparison)
 
     @property
     def names(self) -> list[str]:
         return [attribute.name for attribute in self.attributes]
 
-    @cached_property
-    def rows(self) -> Ints:
-        """The codes by object, then attribute; in bytes if they fit, which caches better."""
-        small = all(attribute.code_count <= 256 for attribute in self.attributes)
-        return self.codes.T.astype(np.uint8 if small else np.int32, order="C")
-
-    @cached_property
-    def sets(self) -> Partition:
-        """The elementary sets of all the attributes."""
-        return Partition.by(self.codes)
-
-    @cached_property
-    def neighbourhoods(self) -> Neighbourhoods:
-        """Only under a `relation`."""
-        assert self.relation
-        return Neighbourhoods(self.relation, range(len(self.attributes)))
-
-    @cached_property
-    def duties(self) -> list[Duty]:
-        """Only under a `relation`: whom each object must be discerned from."""
-        if not self._has_pairs:
-            raise InputError(
-                f"with {self.comparison}, dropping an attribute can move a share either way, so "
-                "there are no reducts or cuts for beta below 1"
-            )
-        return duties(self.neighbourhoods, self.preserve)
-
-    @property
-    def scanned_duties(self) -> list[Duty]:
-        return once_each(self.neighbourhoods.relation, self.preserve, self.duties)
-
     @property
     def settings(self) -> dict[str, Any]:
         """The arguments that say how values are compared."""
-        similarity = {name: own.plain for name, own in self.tolerances.items()} or None
+        similarity = {name: tolerance.plain for name, tolerance in self.tolerances.items()} or None
         return {"missing": self.missing, "similarity": similarity, "dominance": self.dominance}
 
     @property
@@ -134,63 +110,88 @@ class Discernibility:
         words += [f"missing={self.missing!r}"] * (self.missing != "value")
         return " and ".join(words) or "equality"
 
-    def require_equality(self, what: str) -> None:
-        if self.relation:
+    @property
+    def marks(self) -> Ints | None:
+        """The table's marks, if they count."""
+        return self.table.marks if has_marks(self.missing) else None
+
+    @cached_property
+    def record(self) -> dict[str, Any]:
+        """Which table this is of, and all its settings, in plain values."""
+        table, kinds = self.table, {attribute.name: attribute.kind for attribute in self.attributes}
+        record: dict[str, Any] = {
+            "name": table.name,
+            "objects": len(table),
+            "fingerprint": table.fingerprint,
+            "decision": table.decision.name if table.decision else None,
+            "kinds": kinds,
+            "preserve": self.preserve,
+            "beta": float(self.beta),
+            **self.settings,
+        }
+        readings = [attribute.reading for attribute in table.attributes]
+        record["read"] = {
+            "symbolic": [
+                a.name for a in table.attributes if a.declared and a.reading.kind != "numeric"
+            ],
+            "unused": [name for name in table.names if name not in kinds],
+            "na_values": list(dict.fromkeys(mark for one in readings for mark in one.na_values)),
+        }
+        if table.discretized_by is not None:
+            record["discretized_by"] = dict(table.discretized_by)
+        if self.dominance:
+            record["prefer"] = preferences_of(table)
+        if has_marks(self.missing):  # which the fingerprint leaves out
+            marks = table.marks
+            data = marks.tobytes() if marks is not None and marks.any() else b""
+            record["marks"] = hashlib.sha256(data).hexdigest()
+        return record
+
+    def is_criterion(self, attribute: Attribute) -> bool:
+        """Whether its values are compared by order."""
+        return self.dominance and attribute.preference is not None
+
+    def tests_for_missing(self, attribute: Attribute) -> bool:
+        """Whether "is missing" is a value of the attribute like any other."""
+        return bool(attribute.missing) and self.missing == "value"
+
+    def compares_by_equality(self, attribute: Attribute) -> bool:
+        return attribute.name not in self.tolerances and not self.is_criterion(attribute)
+
+    @property
+    def needs_cuts(self) -> bool:
+        """Whether near values are told apart unless the table is discretized."""
+        return not (self.dominance or self.tolerances)
+
+    def require_elementary_sets(self, what: str) -> None:
+        if not self.relation.has_elementary_sets:
             raise InputError(
                 f"{what} rests on elementary sets, and with {self.comparison} objects have "
                 "overlapping neighbourhoods instead"
             )
 
-    @cached_property
-    def labels(self) -> Ints:
-        if self.preserve == "decision" or (self.relation and self.table.decision):
-            return self.table.classes
-        return labels_for(self.preserve, self.sets, self.table.classes, self.beta)
-
-    @cached_property
-    def objects(self) -> Ints:
-        """All objects, in order of label."""
-        return sorted_by(self.labels, np.arange(len(self.table), dtype=np.int32))
-
-    @cached_property
-    def distinct_objects(self) -> Ints:
-        """One of each set of objects with equal values and label, in order of label."""
-        cells = self.cells if self.preserve == "decision" else self.sets
-        return (
-            self.objects if len(cells) == len(self.table) else sorted_by(self.labels, cells.first)
-        )
-
-    @cached_property
-    def cells(self) -> Partition:
-        """The elementary sets divided by decision."""
-        return self.sets.split(self.table.classes)
+    def require_thresholds(self, what: str) -> None:
+        """Cuts and conditions part values at a threshold, and a tolerance has none."""
+        if self.tolerances:
+            raise InputError(
+                f"a tolerance takes the place of {what}, so use either similarity or {what}, "
+                "not both"
+            )
 
     @property
     def consistent(self) -> bool:
         """Whether no pair contradicts the decision."""
-        return not self.contradictions if self.relation else len(self.cells) == len(self.sets)
+        return not self.contradictions
 
-    @cached_property
+    @property
     def contradictions(self) -> int:
         """How many pairs have different decisions, yet no attribute that discerns them."""
-        if self.relation:
-            return self.neighbourhoods.contradictions
-        return 0 if self.consistent else self.sets.pairs - self.cells.pairs
+        return self.relation.contradictions
 
-    @cached_property
+    @property
     def pair_count(self) -> int:
         """How many pairs must be discerned: the clauses of the discernibility function."""
-        if self.relation:
-            named, neighbours = pair_counts(self.neighbourhoods, self.scanned_duties)
-            return named - neighbours
-        sizes = np.bincount(self.labels)
-        differently_labelled = int(sizes @ (len(self.table) - sizes)) // 2
-        return differently_labelled - (self.contradictions if self.preserve == "decision" else 0)
-
-    def pairs_left_by(self, blocks: Partition) -> int:
-        """How many of those pairs share a block of a partition coarser than `sets`."""
-        inseparable = self.contradictions if self.preserve == "decision" else 0
-        return blocks.mixed_pairs(self.labels) - inseparable
+        return self.relation.pair_count
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -198,9 +199,7 @@ class Discernibility:
         if self.consistent:
             return self.assumptions
         beta = f", beta={float(self.beta):g}" if self.beta < 1 else ""
-        cause = "with equal values and different decisions"
-        if self.relation:
-            cause = f"whose decisions {self.comparison} cannot explain"
+        cause = self.relation.contradicting
         return (
             *self.assumptions,
             f"The table is inconsistent ({counted(self.contradictions, 'pair')} {cause}); "
@@ -210,34 +209,38 @@ class Discernibility:
     @property
     def assumptions(self) -> tuple[str, ...]:
         """The table's notes, and what dominance takes for granted."""
-        own = dominance_notes(self.table, self.attributes, self.missing) if self.dominance else []
-        return (*self.table.notes, *own)
+        if not self.dominance:
+            return self.table.notes
+        return (*self.table.notes, *dominance_notes(self.table, self.attributes, self.missing))
 
-    def take(self, rows: Ints) -> "Discernibility":
+    def take(self, rows: Iterable[int]) -> "Discernibility":
         """The matrix, with the same settings, of the objects at these positions."""
         return self.of(self.table.take(rows))
 
-    def of(self, table: DecisionTable, **changes: Any) -> "Discernibility":
-        """The matrix of another table with these attributes, and the same settings but for
-        `changes`."""
-        own: dict[str, Any] = {
+    def of(
+        self,
+        table: DecisionTable,
+        *,
+        preserve: Preserve | EllipsisType | None = ...,
+        attributes: Names | EllipsisType | None = ...,
+        beta: float | Fraction | EllipsisType = ...,
+        missing: Missing | EllipsisType = ...,
+        similarity: Similarity | EllipsisType = ...,
+        dominance: bool | EllipsisType = ...,
+        prefer: Preferences | None = None,
+    ) -> "Discernibility":
+        """The matrix of another table, with these attributes and settings but for those given."""
+        changes = {n: value for n, value in locals().items() if n != "self" and value is not ...}
+        kept: dict[str, Any] = {
             "preserve": self.preserve,
             "attributes": self.names,
             "beta": self.beta,
         }
-        return Discernibility(table, **own | self.settings | changes)
+        return Discernibility(**kept | self.settings | changes)
 
-    def row_of(self, x: int, everyone: bool = False) -> tuple[Ints, Flags]:
-        """The objects that x must be discerned from, and for each the attributes that do it.
-        Unless `everyone` is wanted, one may stand for several."""
-        if not self.relation:
-            others = self.objects if everyone else self.distinct_objects
-            others = others[self.labels[others] != self.labels[x]]
-            return others, self.rows[others] != self.rows[x]
-        grades = self.relation.grades
-        own = [np.flatnonzero(wanted[kind[x], grades]) for _, kind, wanted in self.duties]
-        apart = [self.relation.discerning(x, others, cone) for cone, others in enumerate(own)]
-        return np.concatenate(own), np.concatenate(apart)
+    def for_cuts(self) -> "Discernibility":
+        """This matrix or, where its beta allows no cuts, that of the decision itself."""
+        return self if self.relation.has_pairs else self.of(self.table, preserve=None, beta=1)
 
     def row_labels(self, objects: Any) -> list[Any]:
         return list(self.table.index[np.asarray(objects)].tolist())
@@ -255,25 +258,21 @@ class Discernibility:
         names = np.array(self.names, object)
         cells = np.full((count, count), None)
         for x in range(count):
-            for y, differs in zip(*self.row_of(x, everyone=True), strict=True):
+            for y, differs in zip(*self.relation.row_of(x, everyone=True), strict=True):
                 cells[x, y] = tuple(names[differs])
         return pd.DataFrame(cells, self.table.index, self.table.index)
 
-    @property
-    def _has_pairs(self) -> bool:
-        return not self.relation or self.beta == 1
-
     def __repr__(self) -> str:
-        pairs = f"{counted(self.pair_count, 'pair')} on " if self._has_pairs else ""
+        pairs = f"{counted(self.pair_count, 'pair')} on " if self.relation.has_pairs else ""
         return (
             f"Discernibility of {self.table.name}: {pairs}"
             f"{counted(len(self.attributes), 'attribute')}, preserve={self.preserve!r}"
             + f", by {self.comparison}"
-            * bool(self.relation)
+            * (not self.relation.has_elementary_sets)
         )
 
     def _repr_html_(self) -> str:
-        if not self._has_pairs:
+        if not self.relation.has_pairs:
             return card(repr(self), None)
         first = self.take(np.arange(min(len(self.table), 12))) if len(self.table) > 12 else self
         cells = first.to_frame().map(lambda names: "" if names is None else listed(names, 4) or "∅")

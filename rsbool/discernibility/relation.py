@@ -1,170 +1,181 @@
-"""Relations other than equality, all read in one way.
+"""The one interface behind which the ways to compare objects differ."""
 
-An attribute's values, and then "missing", stand at consecutive *positions*. On each attribute an
-object *occupies* a range of positions and *reaches* a range; x is discerned from y there when x
-reaches nothing that y occupies. N(x) holds the objects from which no attribute discerns x.
-
-| x is                        | it occupies                | it reaches                     |
-| known                       | its value                  | its value                      |
-| known, with a tolerance     | its value                  | the values within that         |
-| known, on a criterion       | its value                  | those as good, or those as bad |
-| missing, as a value         | "missing"                  | "missing"                      |
-| lost (one-way, LERS's ?)    | "missing"                  | everything                     |
-| anything (tolerance, *)     | everything                 | everything                     |
-| typical of its class (-)    | the values of its class    | all that those reach           |
-
-On an unordered attribute a class's values are no range. There each such set gets a position of
-its own, and a table says which positions meet.
-"""
-
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from rsbool.arrays import Flags, Ints
-from rsbool.discernibility.similarity import Tolerance, windows
-from rsbool.errors import TooLargeError
-from rsbool.table.attribute import Attribute
+from rsbool.boolean.effort import Effort
+from rsbool.choices import Preserve
+from rsbool.discernibility.labels import labels_for
+from rsbool.discernibility.partition import Partition, sorted_by
+from rsbool.discernibility.separators import Separators
+from rsbool.errors import InputError
 from rsbool.table.decision_table import DecisionTable
-from rsbool.table.marks import ANY, LOST, TYPICAL
-from rsbool.table.preferences import grades_of, ranks_of
 
-Missing = Literal["value", "tolerance", "one-way", "lers"]
-
-UP, DOWN = 0, 1  # the two cones of dominance: the objects at least as good, and at most
-MOST_OBJECTS = 1_000_000
-MOST_SET_POSITIONS = 2000
+MOST_WANTED = 1024  # pairs from one call of a kernel
+ANYWHERE = -1, 0
 
 
-class Ranges(NamedTuple):
-    """By object and attribute; both ends belong to the range."""
+class PairRanges(NamedTuple):
+    """By pair and attribute, the variables that discern it; and how many attributes need none."""
 
     low: Ints
     high: Ints
+    free: Ints
+
+    @classmethod
+    def empty(cls, pairs: int, attributes: int) -> "PairRanges":
+        low, high = np.zeros((2, pairs, attributes), np.int32)
+        return cls(low, high, np.zeros(pairs, np.int32))
 
 
-@dataclass(frozen=True, eq=False)
-class Relation:
-    offset: Ints  # attribute a has the positions offset[a]:offset[a + 1]
-    occupied: Ranges
-    reached: tuple[Ranges, ...]  # one cone, or UP and DOWN
-    held: Mapping[int, Flags]  # for an attribute with sets: by position, the codes that it holds
-    meets: Mapping[int, Flags]  # and whether one position reaches another
-    grades: Ints  # each object's class; under dominance, numbered from the worst
-    mirrored: bool  # whether x is discerned from y just where y is from x, in the opposite cone
+class Scanner(Protocol):
+    """Finds the pairs that a choice of variables leaves undiscerned."""
+
+    def batches(
+        self, choice: Ints, sample: int, enough: int, effort: Effort, within: tuple[int, int]
+    ) -> Iterator[tuple[Ints, Ints]]:
+        """Pairs, about `enough` at a time, and how tight each is.
+
+        With `sample` 0 every pair, else the tightest of so many for each distinct object. Pairs
+        outside the interval of the attribute and code `within` may be left out, unless that is
+        ANYWHERE.
+        """
+
+    def ranges(self, pairs: Ints) -> PairRanges: ...
+
+    def must_discern(self, pairs: Ints) -> Flags: ...
+
+
+class Gains(Protocol):
+    """What a greedy step needs to know."""
+
+    def gains(self) -> Ints:
+        """By variable: how many pairs, or other constraints, still need it."""
+
+    def take(self, variable: int) -> None: ...
+
+
+class AttributeGains(Gains, Protocol):
+    """Of attributes. A shallow copy goes on independently."""
+
+    candidates: Ints  # the others count as gaining nothing
 
     @property
-    def ordered(self) -> bool:
-        return len(self.reached) > 1
+    def work(self) -> int:
+        """The steps that `gains` takes for each candidate."""
+
+    def losses(self, candidates: Ints, effort: Effort) -> tuple[int, Ints] | None:
+        """The pairs left if all candidates are added, and how many more without each one; or None
+        where that is too dear to find."""
+
+
+class Differences(Protocol):
+    """The absorbed clauses of the discernibility function, by a scan of the `pairs`."""
+
+    pairs: int
+
+    def clauses(self, known: Ints, effort: Effort) -> Ints:
+        """Rows of words. Short `known` clauses speed the scan up."""
+
+
+class Relation(ABC):
+    """A table's attributes at `rows`, and which objects they fail to tell apart."""
+
+    name: str
+    has_elementary_sets: bool
+    contradicting: str  # what the pairs are like that make a table inconsistent
+
+    def __init__(
+        self, table: DecisionTable, rows: Sequence[int], preserve: Preserve, beta: Fraction
+    ) -> None:
+        self.table, self.preserve, self.beta = table, preserve, beta
+        self.attributes = tuple(table.attributes[a] for a in rows)
+        self.codes = table.codes[list(rows)] if len(rows) < len(table.codes) else table.codes
 
     @cached_property
-    def by_attribute(self) -> Ranges:
-        """`occupied`, transposed."""
-        return Ranges(*(np.ascontiguousarray(own.T) for own in self.occupied))
+    def rows(self) -> Ints:
+        """The codes by object, then attribute; in bytes if they fit, which caches better."""
+        small = all(attribute.code_count <= 256 for attribute in self.attributes)
+        return self.codes.T.astype(np.uint8 if small else np.int32, order="C")
 
-    def discerning(self, x: int, others: Ints, cone: int = 0) -> Flags:
-        """By other object and attribute: whether x is discerned from it there."""
-        (low, high), (first, last) = self.reached[cone], self.occupied
-        apart = (last[others] < low[x]) | (first[others] > high[x])
-        for a, meets in self.meets.items():
-            apart[:, a] = ~meets[low[x, a] - self.offset[a], first[others, a] - self.offset[a]]
-        return np.asarray(apart)
+    @cached_property
+    def sets(self) -> Partition:
+        """The objects that are equal on all the attributes."""
+        return Partition.by(self.codes)
 
+    @cached_property
+    def subblocks(self) -> Partition:
+        """Those divided by decision."""
+        return self.sets.split(self.table.classes)
 
-def relation_of(
-    table: DecisionTable,
-    rows: Sequence[int],
-    missing: Missing,
-    tolerances: Mapping[str, Tolerance],
-    dominance: bool,
-) -> Relation | None:
-    """The relation on the attributes at `rows`, or None if it is plain equality."""
-    attributes = [table.attributes[a] for a in rows]
-    within = [tolerances.get(attribute.name) for attribute in attributes]
-    incomplete = missing != "value" and any(attribute.missing for attribute in attributes)
-    if not (incomplete or dominance or any(within)):
-        return None
-    if len(table) > MOST_OBJECTS:
-        raise TooLargeError(
-            f"this relation compares all pairs, so it takes at most {MOST_OBJECTS:,} objects; "
-            f"the table has {len(table):,}"
-        )
-    ranges = np.empty((3 if dominance else 2, 2, len(table), len(rows)), np.int32)
-    offset, held, meets, lost = [0], {}, {}, False
-    for column, (a, attribute) in enumerate(zip(rows, attributes, strict=True)):
-        marks = _marks(table, a, missing)
-        cells = _Cells(attribute, table.codes[a], marks, table.classes)
-        criterion = dominance and attribute.preference is not None
-        if (marks == TYPICAL).any() and not (attribute.numeric or criterion):
-            own, held[column], meets[column] = cells.as_sets()
-            offset.append(offset[-1] + len(held[column]))
-        else:
-            own = cells.as_ranges(len(ranges) - 1, criterion, within[column])
-            offset.append(offset[-1] + attribute.code_count)
-        ranges[..., column] = own + offset[-2]
-        lost |= bool((cells.marks == LOST).any())
-    grades = grades_of(table.require_decision())[table.classes] if dominance else table.classes
-    occupied, *reached = (Ranges(*own) for own in ranges)
-    mirrored = not lost and not any(own and own.percent for own in within)
-    return Relation(
-        np.array(offset), occupied, tuple(reached), held, meets, grades.astype(np.int32), mirrored
-    )
+    @cached_property
+    def labels(self) -> Ints:
+        if self.preserve == "decision" or (self.table.decision and not self.has_elementary_sets):
+            return self.table.classes
+        return labels_for(self.preserve, self.sets, self.table.classes, self.beta)
 
+    @cached_property
+    def objects(self) -> Ints:
+        """All objects, in order of label."""
+        return sorted_by(self.labels, np.arange(len(self.table), dtype=np.int32))
 
-def _marks(table: DecisionTable, a: int, missing: Missing) -> Ints:
-    """By object: LOST, ANY or TYPICAL, and -1 for a value."""
-    absent = (table.codes[a] == len(table.attributes[a].values)) & (missing != "value")
-    if missing == "lers" and table.marks is not None:
-        return np.where(absent, table.marks[a].astype(np.int8), -1)
-    return np.where(absent, ANY if missing == "tolerance" else LOST, -1)
+    @property
+    def has_pairs(self) -> bool:
+        """Whether some pairs say all that is to be preserved, as reducts and cuts need."""
+        return self.has_elementary_sets or self.beta == 1
 
-
-class _Cells:
-    """One attribute. A typical value of a class that has none counts as lost."""
-
-    def __init__(self, attribute: Attribute, codes: Ints, marks: Ints, classes: Ints) -> None:
-        self.attribute, self.codes, self.classes = attribute, codes, classes
-        self.count = len(attribute.values)
-        self.known = codes < self.count
-        has_values = np.bincount(classes, self.known) > 0
-        self.marks = np.where((marks == TYPICAL) & ~has_values[classes], LOST, marks)
-
-    def as_ranges(self, cones: int, criterion: bool, tolerance: Tolerance | None) -> Ints:
-        """By what is occupied and then each cone, by end, and by object."""
-        count, typical = self.count, self.marks == TYPICAL
-        place = np.append(ranks_of(self.attribute), count)[self.codes] if criterion else self.codes
-        occupied = np.stack([place, place])
-        if typical.any():
-            for end, extreme, start in ((0, np.minimum, count), (1, np.maximum, 0)):
-                of_class = np.full(self.classes.max() + 1, start)
-                extreme.at(of_class, self.classes[self.known], place[self.known])
-                occupied[end, typical] = of_class[self.classes[typical]]
-        ranges, valued = np.stack([occupied] * (cones + 1)), self.known | typical
-        if tolerance:
-            for end, window in enumerate(windows(self.attribute, tolerance)):
-                ranges[1:, end, valued] = window[occupied[end, valued]]
-        if criterion:
-            higher = UP if self.attribute.preference == "gain" else DOWN
-            ranges[1 + higher, 1, valued], ranges[2 - higher, 0, valued] = count - 1, 0
-        ranges[1:, :, self.marks == LOST] = ranges[..., self.marks == ANY] = [[0], [count]]
-        return ranges
-
-    def as_sets(self) -> tuple[Ints, Flags, Flags]:
-        """Each object's position, what each position holds, and which meet. The positions are
-        the values, lost, the classes, and last anything."""
-        count, classes = self.count, int(self.classes.max()) + 1
-        if count + classes > MOST_SET_POSITIONS:
-            raise TooLargeError(
-                f"with the mark '-', {self.attribute.name!r} and the decision may have "
-                f"{MOST_SET_POSITIONS:,} values together; they have {count + classes:,}"
+    def require_pairs(self) -> None:
+        if not self.has_pairs:
+            raise InputError(
+                f"with {self.name}, dropping an attribute can move a share either way, so there "
+                "are no reducts or cuts for beta below 1"
             )
-        held = np.eye(count + classes + 2, count + 1, dtype=np.bool_)
-        held[count + 1 + self.classes[self.known], self.codes[self.known]] = held[-1] = True
-        meets = held.astype(np.float32) @ held.T.astype(np.float32) > 0
-        meets[count] = meets[-1] = meets[:, -1] = True
-        special = [self.marks == TYPICAL, self.marks == ANY]
-        places = np.select(special, [count + 1 + self.classes, len(held) - 1], self.codes)
-        return places, held, meets
+
+    @property
+    @abstractmethod
+    def contradictions(self) -> int:
+        """How many pairs have different decisions, yet no attribute that discerns them."""
+
+    @property
+    @abstractmethod
+    def pair_count(self) -> int:
+        """How many pairs must be discerned."""
+
+    @abstractmethod
+    def row_of(self, x: int, everyone: bool = False) -> tuple[Ints, Flags]:
+        """The objects that x must be discerned from, and for each the attributes that do it.
+        Unless `everyone` is wanted, one may stand for several."""
+
+    @abstractmethod
+    def scanner(self, separators: Separators) -> Scanner: ...
+
+    @abstractmethod
+    def cut_gains(self, separators: Separators) -> Gains: ...
+
+    @abstractmethod
+    def attribute_gains(self) -> AttributeGains: ...
+
+    @abstractmethod
+    def differences(self, core: Ints) -> Differences: ...
+
+    def pairs_left_by(self, attributes: Sequence[int] | Ints) -> int:
+        """How many of the pairs these attributes leave undiscerned."""
+        counter, left = self.attribute_gains(), self.pair_count
+        for a in map(int, attributes):
+            left -= int(counter.gains()[a])
+            counter.take(a)
+        return left
+
+    def pairs_left_uncut(self, separators: Separators) -> int:
+        """At least as many as the free separators leave undiscerned."""
+        return self.pair_count
+
+    def forced_cuts(self, separators: Separators) -> Ints | None:
+        """The one irreducible choice when each attribute must do all it can, if there is one."""
+        return None

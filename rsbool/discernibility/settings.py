@@ -2,10 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from fractions import Fraction
-from typing import get_args
 
-from rsbool.discernibility.labels import Preserve
-from rsbool.discernibility.relation import Missing
+from rsbool.choices import Missing, Preserve
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import DecisionTable
@@ -17,10 +15,6 @@ ONE_SHARE_ONLY = "beta is a share of one neighbourhood, and under dominance each
 def checked_preserve(preserve: Preserve | None, table: DecisionTable, beta: Fraction) -> Preserve:
     if preserve is None:
         preserve = "positive-region" if beta < 1 else "decision" if table.decision else "objects"
-    if preserve not in get_args(Preserve):
-        raise InputError(
-            f"preserve must be one of {', '.join(get_args(Preserve))}; got {preserve!r}"
-        )
     if beta < 1 and preserve != "positive-region":
         raise InputError(f"beta below 1 goes with preserve='positive-region', not {preserve!r}")
     if table.decision is None and preserve != "objects":
@@ -28,10 +22,13 @@ def checked_preserve(preserve: Preserve | None, table: DecisionTable, beta: Frac
     return preserve
 
 
+def has_marks(missing: str) -> bool:
+    """Whether LERS's * and - are to be read as marks."""
+    return missing == "lers"
+
+
 def check_missing(table: DecisionTable, missing: Missing) -> None:
-    if missing not in get_args(Missing):
-        raise InputError(f"missing must be one of {', '.join(get_args(Missing))}; got {missing!r}")
-    for attribute in table.attributes if missing == "lers" else ():
+    for attribute in table.attributes if has_marks(missing) else ():
         if not attribute.numeric and (marks := {"*", "-"} & set(attribute.values.tolist())):
             raise InputError(
                 f"{attribute.name!r} has {min(marks)!r} as an ordinary value; for missing='lers', "

@@ -2,16 +2,15 @@
 
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from rsbool.arrays import Floats
+from rsbool.choices import Missing, RuleMethod
 from rsbool.cuts.preparation import Discretize
-from rsbool.discernibility.relation import Missing
 from rsbool.estimators.base import WORK_LIMIT, TableEstimator
-from rsbool.rules.induce import induce_rules
+from rsbool.rules.induce import Induction
 from rsbool.rules.voting import Fallback
 from rsbool.table.names import Names
 from rsbool.table.preferences import Preferences
@@ -24,11 +23,13 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        method: str = "modlem",
+        method: RuleMethod = "modlem",
         *,
         discretize: Discretize = "auto",
+        bins: int = 5,
         beta: float = 1,
         possible: bool = False,
+        uncertain: bool = True,
         missing: Missing = "value",
         prefer: Preferences | None = None,
         max_rules: int | None = None,
@@ -46,19 +47,14 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.method, self.discretize, self.beta, self.possible = method, discretize, beta, possible
         self.max_rules, self.max_length = max_rules, max_length
         self.min_support, self.min_confidence, self.fallback = min_support, min_confidence, fallback
-        self.work_limit, self.time_limit, self.seed, self.n_jobs = (
-            work_limit,
-            time_limit,
-            seed,
-            n_jobs,
-        )
+        self.work_limit, self.time_limit = work_limit, time_limit
+        self.seed, self.n_jobs, self.bins, self.uncertain = seed, n_jobs, bins, uncertain
         self.missing, self.prefer, self.symbolic, self.numeric = missing, prefer, symbolic, numeric
 
     def fit(self, X: Any, y: Any) -> Self:
-        settings = self.get_params() | {"n_jobs": self.n_jobs or 1}
-        for name in ("fallback", "missing", "prefer", "symbolic", "numeric"):
-            del settings[name]
-        self.rules_ = induce_rules(self._matrix(X, y, prefer=self.prefer), **settings)
+        given = self._checked_params() | {"n_jobs": self.n_jobs or 1, "progress": False}
+        induction = Induction.asked_of(RuleClassifier, given)
+        self.rules_ = induction.on(self._matrix(X, y, prefer=self.prefer))
         self.classes_ = self._labels
         return self
 
@@ -67,5 +63,6 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return self.rules_.predict_proba(self._frame(X), fallback=self.fallback).to_numpy(copy=True)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+        check_is_fitted(self)
+        labels = self.rules_.predict(self._frame(X), fallback=self.fallback)
+        return labels.astype(self.classes_.dtype)

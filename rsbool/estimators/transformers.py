@@ -1,5 +1,6 @@
 """Discretization and attribute selection as transformers."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -9,15 +10,17 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from rsbool.arguments import refuse_unused
 from rsbool.arrays import Flags
-from rsbool.cuts.discretize import find_cuts
-from rsbool.cuts.preparation import Discretize, discretized
-from rsbool.discernibility.labels import Preserve
-from rsbool.discernibility.relation import Missing
-from rsbool.discernibility.similarity import Similarity
-from rsbool.errors import InputError
+from rsbool.choices import CutMethod, Missing, Preserve, ReductMethod
+from rsbool.cuts.discretize import TAKES, find_cuts, unused_by
+from rsbool.cuts.preparation import Discretize, discretized, taken_by
+from rsbool.discernibility.ranges.similarity import Similarity
+from rsbool.discernibility.settings import has_marks
 from rsbool.estimators.base import WORK_LIMIT, TableEstimator
+from rsbool.reducts.result import ReductResult
 from rsbool.reducts.search import greedy_reduct, minimum_reduct
+from rsbool.search.options import OPTIONS, STOPPING
 from rsbool.table.marks import MARKS
 from rsbool.table.names import Names
 from rsbool.table.preferences import Preferences
@@ -32,7 +35,7 @@ class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  #
 
     def __init__(
         self,
-        method: str = "exact",
+        method: CutMethod = "exact",
         s: int | None = None,
         *,
         bins: int = 5,
@@ -50,10 +53,11 @@ class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  #
         self.symbolic, self.numeric = symbolic, numeric
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self.result_ = find_cuts(
-            self._matrix(X, y, preserve=self.preserve), self.method, self.s, bins=self.bins,
-            work_limit=self.work_limit, time_limit=self.time_limit, seed=self.seed, progress=False,
-        )  # fmt: skip
+        given, situation = self._checked_params(), f"with method {self.method!r}"
+        refuse_unused(CutDiscretizer, given, unused_by(self.method), situation)
+        passed = {name: given[name] for name in TAKES[self.method] if name in given}
+        matrix = self._matrix(X, y, preserve=self.preserve)
+        self.result_ = find_cuts(matrix, self.method, self.s, **passed, progress=False)
         self.cuts_ = self.result_.cuts
         return self
 
@@ -61,7 +65,7 @@ class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  #
         """An array of floats, or a DataFrame if X is one with columns that are not numbers."""
         check_is_fitted(self)
         frame = self._frame(X)
-        marked = frame.isin(MARKS[1:]) if self.missing == "lers" else None
+        marked = frame.isin(MARKS[1:]) if has_marks(self.missing) else None
         if marked is None:
             frame = self.cuts_.apply(frame, numbered=True)
         else:
@@ -77,6 +81,7 @@ class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  #
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
+        tags.target_tags.required = self.method not in ("width", "frequency")
         tags.transformer_tags.preserves_dtype = ["float64"]
         return tags
 
@@ -89,9 +94,10 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        method: str = "exact",
+        method: ReductMethod = "exact",
         *,
         discretize: Discretize = "auto",
+        bins: int = 5,
         preserve: Preserve | None = None,
         beta: float = 1,
         missing: Missing = "value",
@@ -104,15 +110,17 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         numeric: Names | None = None,
     ) -> None:
         self.method, self.discretize, self.preserve, self.beta = method, discretize, preserve, beta
-        self.missing, self.similarity, self.prefer = missing, similarity, prefer
+        self.missing, self.similarity, self.prefer, self.bins = missing, similarity, prefer, bins
         self.work_limit, self.time_limit, self.seed = work_limit, time_limit, seed
         self.symbolic, self.numeric = symbolic, numeric
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        if self.method not in ("exact", "greedy"):
-            raise InputError(f"method must be 'exact' or 'greedy'; got {self.method!r}")
-        search: dict[str, Any] = {"work_limit": self.work_limit, "time_limit": self.time_limit}
-        search |= {"seed": self.seed, "progress": False}
+        given, exact = self._checked_params(), self.method == "exact"
+        search = {name: given[name] for name in (OPTIONS if exact else STOPPING) if name in given}
+        unused = {"bins", *OPTIONS} - {*search, *taken_by(self.discretize)}
+        refuse_unused(
+            ReductSelector, given, unused, f"with method {self.method!r} and this discretize"
+        )
         matrix = self._matrix(
             X,
             y,
@@ -121,9 +129,8 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
             similarity=self.similarity,
             prefer=self.prefer,
         )
-        matrix = discretized(matrix, self.discretize, **search)
-        exact = self.method == "exact"
-        self.result_ = minimum_reduct(matrix, **search) if exact else greedy_reduct(matrix)
+        find: Callable[..., ReductResult] = minimum_reduct if exact else greedy_reduct
+        self.result_ = find(discretized(matrix, self.discretize, given), **search, progress=False)
         return self
 
     def _get_support_mask(self) -> Flags:

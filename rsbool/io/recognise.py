@@ -81,12 +81,8 @@ def sheet_of(
     back states its layout alike for every format."""
     if format not in (None, *FORMATS):
         raise InputError(f"format must be one of {', '.join(FORMATS)}; got {format!r}")
-    if sep is not None and not (
-        isinstance(sep, str) and re.fullmatch(r'[^"\r\n\x80-\U0010ffff]', sep)
-    ):
+    if sep is not None and not re.fullmatch(r'[^"\r\n\x80-\U0010ffff]', sep):
         raise InputError(f"sep must be one plain character; got {sep!r}")
-    if header not in (None, True, False):
-        raise InputError(f"header must be True or False; got {header!r}")
     header = None if header is None else bool(header)
     given = {"encoding": encoding, "sheet": sheet, "sep": sep, "decimal": decimal, "header": header}
 

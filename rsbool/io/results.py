@@ -1,18 +1,12 @@
 """Results as JSON that says how they were obtained."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-import numpy as np
-
 import rsbool
-from rsbool.discernibility.matrix import Discernibility
-from rsbool.table.decision_table import DecisionTable
-from rsbool.table.preferences import preferences_of
 
-FORMAT_VERSION = 2  # it only adds members to version 1
+FORMAT_VERSION = 3  # each version only adds members
 
 
 class Answer(Protocol):
@@ -24,28 +18,6 @@ class Answer(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
 
     def report(self) -> str: ...
-
-
-def table_record(matrix: Discernibility) -> dict[str, Any]:
-    table = matrix.table
-    return {
-        "name": table.name,
-        "objects": len(table),
-        "fingerprint": table.fingerprint,
-        "decision": table.decision.name if table.decision else None,
-        "kinds": {attribute.name: attribute.kind for attribute in matrix.attributes},
-        "preserve": matrix.preserve,
-        "beta": float(matrix.beta),
-        **matrix.settings,
-        **({"prefer": preferences_of(table)} if matrix.dominance else {}),
-        **({"marks": marks_digest(table)} if matrix.missing == "lers" else {}),
-    }
-
-
-def marks_digest(table: DecisionTable) -> str:
-    """The fingerprint leaves the marks out."""
-    marked = table.marks is not None and table.marks.any()
-    return hashlib.sha256(np.asarray(table.marks).tobytes() if marked else b"").hexdigest()
 
 
 def as_json(kind: str, answer: dict[str, Any], **context: Any) -> str:
@@ -63,4 +35,4 @@ def as_json(kind: str, answer: dict[str, Any], **context: Any) -> str:
         return encode(value)
 
     members = (header | answer | context).items()
-    return "{\n" + ",\n".join(f" {encode(name)}: {lines(own)}" for name, own in members) + "\n}"
+    return "{\n" + ",\n".join(f" {encode(name)}: {lines(value)}" for name, value in members) + "\n}"

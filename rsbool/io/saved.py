@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 
+from rsbool.arguments import checked
+from rsbool.choices import Preserve
 from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source, as_matrix
@@ -14,27 +17,45 @@ from rsbool.errors import InputError
 from rsbool.io.exports import latex_table, rses_cuts, rses_rules
 from rsbool.io.files import FilePath, read_bytes, refuse_to_replace, write_bytes
 from rsbool.io.formats.delimited import csv_text
-from rsbool.io.results import FORMAT_VERSION, as_json, table_record
+from rsbool.io.results import FORMAT_VERSION, as_json
 from rsbool.reducts.result import ReductResult
 from rsbool.rules.rule_set import RuleSet
+from rsbool.search.question import Question
+from rsbool.search.result import Result
+from rsbool.wording import either
 
 Savable = CutSet | CutResult | ReductResult | RuleSet
-EXPORTS = (".csv", ".tex", ".cut", ".rul")
+Found = TypeVar("Found", bound=Result)
 
 
+def extensions_for(kind: type) -> tuple[str, ...]:
+    if issubclass(kind, pd.DataFrame):
+        return ".csv", ".tex"
+    rses = {CutSet: (".cut",), CutResult: (".cut",), RuleSet: (".rul",)}.get(kind, ())
+    return ".json", ".txt", ".csv", ".tex", *rses
+
+
+def check_extension(path: FilePath, extensions: Sequence[str]) -> str:
+    """The path's extension, which may be none."""
+    suffix = Path(path).suffix.lower()
+    if suffix and suffix not in extensions:
+        raise InputError(f"cannot save this as {suffix}; use {either(extensions)}")
+    return suffix
+
+
+@checked
 def save(answer: Savable | pd.DataFrame, path: FilePath, table: Source | None = None) -> None:
     """Write cuts, a reduct or rules in the format of the extension: .txt, .csv, .tex, RSES's .cut
-    and .rul, or else JSON, which `load` reads back to an equal object.
+    and .rul, or .json (or none), which `load` reads back to an equal object.
 
-    With its `table`, a JSON result records what it was found for, which `verify` checks, and an
-    RSES cut file lists all attributes. A DataFrame goes to .csv or .tex.
+    With the `table`, an RSES cut file lists all attributes. A DataFrame goes to .csv or .tex.
     """
-    if not isinstance(answer, Savable | pd.DataFrame):
-        raise InputError(
-            f"cannot save a {type(answer).__name__}; only cuts, reducts, rules and DataFrames"
+    suffix = check_extension(path, extensions_for(type(answer)))
+    if table is not None:
+        refuse_to_replace(path, as_matrix(table).table.sources)
+        answer = (
+            _found_for(answer, table) if isinstance(answer, CutResult | ReductResult) else answer
         )
-    refuse_to_replace(path, as_matrix(table).table.sources if table else ())
-    suffix = Path(path).suffix.lower()
     cuts = answer.cuts if isinstance(answer, CutResult) else answer
     if suffix == ".csv":
         text = csv_text(_rows(cuts, exact=True))
@@ -48,15 +69,23 @@ def save(answer: Savable | pd.DataFrame, path: FilePath, table: Source | None = 
         text = "\n".join([*rses_cuts(cuts, as_matrix(table).table if table else None), ""])
     elif suffix == ".rul" and isinstance(answer, RuleSet):
         text = "\n".join([*rses_rules(answer), ""])
-    elif suffix in EXPORTS:
-        raise InputError(f"{suffix} files hold {'cuts' if suffix == '.cut' else 'rules'} only")
-    elif isinstance(answer, CutSet):
-        text = as_json("cuts", answer.to_saved())
     else:
-        kinds = {CutResult: "cuts", ReductResult: "reducts", RuleSet: "rules"}
-        tables = [table_record(as_matrix(table))] if table else []
-        text = as_json(kinds[type(answer)], answer.to_dict(), tables=tables)
+        kinds = {CutSet: "cuts", CutResult: "cuts", ReductResult: "reducts", RuleSet: "rules"}
+        tables = {} if table is None else {"tables": [as_matrix(table).record]}
+        members = answer.to_saved() if isinstance(answer, CutSet) else answer.to_dict()
+        text = as_json(kinds[type(answer)], members if "tables" in members else members | tables)
     write_bytes(path, text.encode())
+
+
+def _found_for(result: Found, table: Source) -> Found:
+    """The result, once it is known to be about this table."""
+    matrix = as_matrix(table)
+    if result.question is None:
+        asked = Question.of(matrix)
+        return replace(result, question=replace(asked, preserve=cast(Preserve, result.preserve)))
+    if reason := result.question.mismatch(table):
+        raise InputError(f"cannot save the result with this table: {reason}")
+    return result
 
 
 def _rows(
@@ -73,7 +102,7 @@ def _rows(
     if exact:
         return [["attribute", "cut"], *answer]
     cuts = answer.to_dict().items()
-    return [["attribute", "cuts"], *([name, ", ".join(map(repr, own))] for name, own in cuts)]
+    return [["attribute", "cuts"], *([name, ", ".join(map(repr, values))] for name, values in cuts)]
 
 
 def _cell(cell: Any) -> Any:
@@ -107,6 +136,7 @@ def read_document(path: FilePath) -> dict[str, Any]:
     return saved
 
 
+@checked
 def load(path: FilePath) -> Any:
     """What `save`, or a command's `--output FILE.json`, wrote."""
     saved = read_document(path)
@@ -116,6 +146,8 @@ def load(path: FilePath) -> Any:
         if "reducts" in saved:
             return list(map(tuple, saved["reducts"]))
         return _READERS[saved["format"]](saved)
+    except InputError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(f"{path} is damaged, or holds only a summary ({error!r})") from None
 

@@ -8,14 +8,15 @@ from typing import Any
 
 import pandas as pd
 
+from rsbool.arguments import checked
 from rsbool.errors import InputError
-from rsbool.io.files import STANDARD_INPUT, FilePath, read_bytes
+from rsbool.io.files import STANDARD_INPUT, FilePath, read_bytes, unpacked_name
 from rsbool.io.formats.delimited import UNNAMED
 from rsbool.io.recognise import sheet_of
 from rsbool.io.sheet import Sheet
 from rsbool.io.spelling import unify_spellings
 from rsbool.table.attribute import Attribute
-from rsbool.table.decision_table import LAST, DecisionTable
+from rsbool.table.decision_table import LAST, ROLE_ARGUMENTS, DecisionTable, NaValues
 from rsbool.table.encode import MISSING
 from rsbool.table.marks import MARKS
 from rsbool.table.names import Names, positions
@@ -29,6 +30,7 @@ _PACKAGE = Path(__file__).parents[1]
 _INSTANCES = (_PACKAGE if (_PACKAGE / "instances").is_dir() else _PACKAGE.parent) / "instances"
 
 
+@checked
 def read_table(
     path: FilePath,
     decision: Hashable | None = LAST,
@@ -39,7 +41,14 @@ def read_table(
     sep: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
-    **options: Any,
+    id: Hashable | None = None,
+    ignore: Names = (),
+    symbolic: Names = (),
+    numeric: Names = (),
+    keep: Names = (),
+    na_values: NaValues = (),
+    marks: bool = False,
+    name: str | None = None,
 ) -> DecisionTable:
     """Read a table in any supported format, recognised by its content; "-" is standard input.
 
@@ -48,20 +57,20 @@ def read_table(
     `na_values`, `marks`) are those of `DecisionTable.from_frame`, and override what the file
     declares.
     """
+    given = dict(locals())
     data = read_bytes(path)
-    stem = _name_of(path)
     with _naming(path):
         found = sheet_of(
             data, path, format, encoding, sheet, sep=sep, decimal=decimal, header=header
         )
         del data
-        options.setdefault("name", stem)
-        table = table_of(found, decision, **options)
+        roles = {argument: given[argument] for argument in ROLE_ARGUMENTS}
+        table = table_of(found, decision, name=name or _name_of(path), **roles)
     return replace(table, sources=(str(Path(path).absolute()),))
 
 
 def _name_of(path: FilePath) -> str:
-    return "table" if path == STANDARD_INPUT else Path(Path(path).name.removesuffix(".gz")).stem
+    return "table" if path == STANDARD_INPUT else unpacked_name(Path(path)).stem
 
 
 def table_files(path: FilePath) -> list[tuple[FilePath, str]]:
@@ -69,7 +78,7 @@ def table_files(path: FilePath) -> list[tuple[FilePath, str]]:
     if not Path(path).is_dir():
         return [(path, _name_of(path))]
     files = sorted(Path(path).iterdir())
-    found = [f for f in files if Path(f.name.lower().removesuffix(".gz")).suffix in _TABLE_SUFFIXES]
+    found = [f for f in files if unpacked_name(f).suffix.lower() in _TABLE_SUFFIXES]
     if not found:
         raise InputError(f"the folder {path} holds no file that ends in {listed(_TABLE_SUFFIXES)}")
     return [(file, _name_of(file)) for file in found]
@@ -172,12 +181,26 @@ def _naming(path: FilePath) -> Iterator[None]:
         raise type(error)(f"{path}: {error}") from None
 
 
+@checked
 def example_names() -> list[str]:
     return sorted(path.stem for path in _INSTANCES.glob("*.csv"))
 
 
-def load_example(name: str, **options: Any) -> DecisionTable:
+@checked
+def load_example(
+    name: str,
+    *,
+    decision: Hashable | None = LAST,
+    id: Hashable | None = None,
+    ignore: Names = (),
+    symbolic: Names = (),
+    numeric: Names = (),
+    keep: Names = (),
+    na_values: NaValues = (),
+    marks: bool = False,
+) -> DecisionTable:
     """One of the tables in `example_names()`. Options are those of `read_table`."""
+    options = {argument: value for argument, value in locals().items() if argument != "name"}
     if name not in example_names():
         raise InputError(f"unknown example {name!r}; there are: {', '.join(example_names())}")
     return read_table(_INSTANCES / f"{name}.csv", **options)

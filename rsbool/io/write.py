@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from rsbool.arguments import checked
 from rsbool.errors import InputError
 from rsbool.io.files import FilePath, refuse_to_replace, write_bytes
 from rsbool.io.formats import arff, delimited, isf, lers, rses, xlsx
@@ -16,7 +17,7 @@ from rsbool.io.recognise import sheet_of
 from rsbool.io.tables import table_of
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.equality import Difference, differences
-from rsbool.table.names import Names
+from rsbool.table.names import Names, name_list
 from rsbool.wording import listed
 
 _TEXT_WRITERS: dict[str, Callable[[DecisionTable], Iterator[str]]] = {
@@ -31,6 +32,7 @@ _WITHOUT_TIMES = ("isf", "rses")
 DROPPABLE = ("kinds", "labels", "ignored", "preferences", "marks")
 
 
+@checked
 def write_table(
     table: DecisionTable, path: FilePath, format: str | None = None, *, drop: Names = ()
 ) -> None:
@@ -44,7 +46,7 @@ def write_table(
     format = format or Path(name.removesuffix(".gz")).suffix[1:].replace("tab", "rses")
     if format not in WRITTEN:
         raise InputError(f"cannot write the format {format!r}; there are: {', '.join(WRITTEN)}")
-    dropped = {drop} if isinstance(drop, str) else set(map(str, drop))
+    dropped = set(name_list(drop))
     if dropped - set(DROPPABLE):
         raise InputError(f"drop takes {', '.join(DROPPABLE)}; got {listed(sorted(dropped))}")
     refuse_to_replace(path, table.sources)

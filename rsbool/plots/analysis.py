@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from rsbool.approximation.regions import Approximation, beta_sweep
+from rsbool.arguments import checked
 from rsbool.arrays import Floats
-from rsbool.cuts.cut_set import CutSet
+from rsbool.cuts.cut_set import CutSet, CutsLike
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source, as_matrix
-from rsbool.discernibility.result import Result
+from rsbool.errors import InputError
 from rsbool.plots.canvas import Axes, MaxNLocator, axes, mark_times, plain
+from rsbool.search.result import Result
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.names import Names, positions
 
@@ -44,13 +46,13 @@ def _scatter(ax: Axes, table: DecisionTable, names: Sequence[str], groups: dict[
     shown = random.random(len(table)) < MOST_POINTS / len(table)
     handles = [
         ax.scatter(
-            places[0][own & shown],
-            places[1][own & shown],
+            places[0][members & shown],
+            places[1][members & shown],
             s=16,
             alpha=0.75,
             marker=_MARKERS[i % len(_MARKERS)],
         )
-        for i, own in enumerate(groups.values())
+        for i, members in enumerate(groups.values())
     ]
     if 1 < len(groups) <= 12:
         ax.legend(
@@ -62,30 +64,38 @@ def _scatter(ax: Axes, table: DecisionTable, names: Sequence[str], groups: dict[
         )
 
 
+def _two_of(table: DecisionTable, attributes: Names) -> list[str]:
+    names = [table.names[a] for a in positions(table.names, attributes, "attribute")]
+    if not 1 <= len(names) <= 2:
+        raise InputError(f"a picture shows one or two attributes; got {len(names)}")
+    return names
+
+
 def _most_cut(table: DecisionTable, cut_sets: Iterable[CutSet]) -> list[str]:
-    counts = Counter(cut.attribute for own in cut_sets for cut in own)
+    counts = Counter(cut.attribute for cut_set in cut_sets for cut in cut_set)
     chosen = sorted(table.names, key=lambda name: -counts[name])[:2]
     return [name for name in table.names if name in chosen]
 
 
+@checked
 def cuts(
-    table: Source, cuts: CutSet | CutResult, attributes: Names | None = None, ax: Axes | None = None
+    table: Source, cuts: CutsLike, attributes: Names | None = None, ax: Axes | None = None
 ) -> Axes:
     """The objects and cuts on two attributes: by default those with most cuts."""
     ax, table = axes(ax), as_matrix(table).table
-    own = cuts.cuts if isinstance(cuts, CutResult) else cuts
-    given = _most_cut(table, [own]) if attributes is None else attributes
-    names = [table.names[a] for a in positions(table.names, given, "attribute")][:2]
+    cut_set = CutSet(cuts)
+    given = _most_cut(table, [cut_set]) if attributes is None else attributes
+    names = _two_of(table, given)
     labels = table.decision.values if table.decision else [""]
     _scatter(ax, table, names, {label: table.classes == code for code, label in enumerate(labels)})
     for name, line in zip(names, (ax.axvline, ax.axhline), strict=False):
-        for value in own[name]:
+        for value in cut_set[name]:
             line(value, color="black", linewidth=0.9)
-    elsewhere = len(own) - sum(len(own[name]) for name in names)
+    elsewhere = len(cut_set) - sum(len(cut_set[name]) for name in names)
     title = (
-        f"{cuts.method}: {len(own)} cuts, {cuts.status}"
+        f"{cuts.method}: {len(cut_set)} cuts, {cuts.status}"
         if isinstance(cuts, CutResult)
-        else f"{len(own)} cuts"
+        else f"{len(cut_set)} cuts"
     )
     ax.set_title(
         plain(title) + f" ({elsewhere} on other attributes)" * bool(elsewhere), fontsize="medium"
@@ -93,11 +103,12 @@ def cuts(
     return ax
 
 
+@checked
 def cuts_side_by_side(
     table: Source,
     results: Sequence[CutResult],
     attributes: Names | None = None,
-    ax: Sequence[Axes] | None = None,
+    ax: Iterable[Axes] | None = None,
 ) -> Sequence[Axes]:
     """MD beside the optimum, or any results, on the same two attributes."""
     if ax is None:
@@ -111,9 +122,12 @@ def cuts_side_by_side(
         )
     if attributes is None:
         attributes = _most_cut(as_matrix(table).table, (result.cuts for result in results))
-    return [cuts(table, result, attributes, own) for result, own in zip(results, ax, strict=True)]
+    return [
+        cuts(table, result, attributes, panel) for result, panel in zip(results, ax, strict=True)
+    ]
 
 
+@checked
 def progress(result: Result, ax: Axes | None = None) -> Axes:
     """The best size and the lower bound of a search, against time."""
     ax = axes(ax)
@@ -129,6 +143,7 @@ def progress(result: Result, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@checked
 def regions(
     approximation: Approximation, attributes: Names | None = None, ax: Axes | None = None
 ) -> Axes:
@@ -136,10 +151,10 @@ def regions(
     ax, space = axes(ax), approximation.space
     lower, upper = approximation.lower_mask, approximation.upper_mask
     masks = {"positive": lower, "boundary": upper & ~lower, "negative": ~upper}
-    given = space.names or space.table.names if attributes is None else attributes
-    names = [space.table.names[a] for a in positions(space.table.names, given, "attribute")]
+    given = (space.names or space.table.names)[:2] if attributes is None else attributes
+    names = _two_of(space.table, given)
     _scatter(
-        ax, space.table, names[:2], {f"{name} ({own.sum():,})": own for name, own in masks.items()}
+        ax, space.table, names, {f"{name} ({mask.sum():,})": mask for name, mask in masks.items()}
     )
     ax.set_title(
         f"accuracy {approximation.accuracy:.3g} at β = {float(space.beta):.3g}", fontsize="medium"
@@ -147,6 +162,7 @@ def regions(
     return ax
 
 
+@checked
 def quality_against_beta(
     table: Source, attributes: Names | None = None, ax: Axes | None = None
 ) -> Axes:
@@ -156,6 +172,7 @@ def quality_against_beta(
     return ax
 
 
+@checked
 def attribute_frequency(reducts: Iterable[Iterable[str]], ax: Axes | None = None) -> Axes:
     """The share of some reducts that holds each attribute."""
     counts: Counter[str] = Counter()
@@ -166,6 +183,7 @@ def attribute_frequency(reducts: Iterable[Iterable[str]], ax: Axes | None = None
     return attribute_shares(counts, total, ax)
 
 
+@checked
 def attribute_shares(counts: Counter[str], total: int, ax: Axes | None = None) -> Axes:
     ax, shown = axes(ax), counts.most_common(MOST_BARS)[::-1]
     ax.barh([plain(name) for name, _ in shown], [times / total for _, times in shown])

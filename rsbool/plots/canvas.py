@@ -2,15 +2,18 @@
 
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from rsbool.arguments import checked
 from rsbool.errors import InputError
 from rsbool.io.files import FilePath, write_bytes
 from rsbool.table.times import TimeScale
+from rsbool.wording import listed
 
 try:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
+    from matplotlib.backend_bases import FigureCanvasBase
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 except ImportError:
@@ -27,6 +30,7 @@ def axes(ax: Axes | None) -> Axes:
     return pyplot.subplots(layout="constrained")[1]
 
 
+@checked
 def new_axes(count: int = 1) -> list[Axes]:
     """Axes side by side, in a figure that opens no window."""
     figure = Figure((5.5 * count + 0.5, 4.5), layout="constrained")
@@ -44,11 +48,16 @@ def plain(text: Any) -> str:
     return str(text).replace("$", r"\$")
 
 
-def save(drawn: Any, path: FilePath) -> None:
+def picture_format(path: FilePath) -> str:
+    formats, wanted = FigureCanvasBase.get_supported_filetypes(), Path(path).suffix[1:].lower()
+    if wanted and wanted not in formats:
+        raise InputError(f"cannot draw {path}: the formats are {listed(formats, 20)}")
+    return wanted or "png"
+
+
+@checked
+def save(drawn: Axes | Figure, path: FilePath) -> None:
     """Save a figure, or the figure of some axes, in the format of the extension."""
-    data = BytesIO()
-    try:
-        drawn.figure.savefig(data, format=Path(path).suffix[1:] or "png", dpi=130)
-    except ValueError as error:
-        raise InputError(f"cannot draw {path}: {error}") from None
+    data, figure = BytesIO(), cast(Figure, drawn.figure)
+    figure.savefig(data, format=picture_format(path), dpi=130)
     write_bytes(path, data.getvalue())

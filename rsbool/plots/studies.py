@@ -5,33 +5,51 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
+from rsbool.arguments import checked
+from rsbool.choices import Problem
 from rsbool.plots.canvas import Axes, Figure, MaxNLocator, axes, new_axes, plain
+from rsbool.study.comparison import Comparison
+
+Study = Comparison | pd.DataFrame
 
 
-def _valid(study: Any, problem: str) -> pd.DataFrame:
-    """The best size and bound of each method over the seeds."""
+def _valid(study: Study, problem: Problem) -> pd.DataFrame:
+    """Each method's mean, least and greatest size over the seeds, and its best bound."""
     frame = study if isinstance(study, pd.DataFrame) else study.to_frame()
     frame = frame[(frame["problem"] == problem) & frame["status"].isin(["optimal", "feasible"])]
     groups = frame.groupby(["table", "s", "method"], sort=False, dropna=False)
-    best: pd.DataFrame = groups.agg({"size": "min", "lower_bound": "max"}).astype(float)
-    return best.reset_index()
+    summary: pd.DataFrame = groups.agg(
+        size=("size", "mean"),
+        least=("size", "min"),
+        most=("size", "max"),
+        seeds=("size", "count"),
+        lower_bound=("lower_bound", "max"),
+    )
+    return summary.astype(float).reset_index()
 
 
-def sizes(study: Any, problem: str = "cuts", ax: Axes | None = None) -> Axes:
+def _over_seeds(label: str, frame: pd.DataFrame, spread: str = "") -> str:
+    return f"{label} (mean{spread} over the seeds)" if (frame["seeds"] > 1).any() else label
+
+
+@checked
+def sizes(study: Study, problem: Problem = "cuts", ax: Axes | None = None) -> Axes:
     """Each method's size for each table. A tick marks the lower bound of an unproven search."""
     ax, frame = axes(ax), _valid(study, problem)
     several = frame.groupby("table")["s"].transform("nunique") > 1
     frame["case"] = frame["table"] + (", s = " + frame["s"].astype(str)).where(several, "")
     cases, methods = list(frame["case"].unique()), list(frame["method"].unique())
     for position, method in enumerate(methods):
-        own, height = frame[frame["method"] == method], 0.8 / len(methods)
-        places = own["case"].map(cases.index) - 0.4 + height * (position + 0.5)
-        bars = ax.barh(places, own["size"], height, label=plain(method))
-        ax.bar_label(bars, padding=2, fontsize="x-small")
-        gap = own["lower_bound"] < own["size"]
+        rows, height = frame[frame["method"] == method], 0.8 / len(methods)
+        places = rows["case"].map(cases.index) - 0.4 + height * (position + 0.5)
+        spread = np.array([rows["size"] - rows["least"], rows["most"] - rows["size"]])
+        whiskers = spread if spread.any() else None
+        bars = ax.barh(places, rows["size"], height, xerr=whiskers, label=plain(method))
+        ax.bar_label(bars, fmt=lambda size: f"{round(size, 1):g}", padding=2, fontsize="x-small")
+        gap = rows["lower_bound"] < rows["least"]
         if method == "exact" and gap.any():
             ax.scatter(
-                own["lower_bound"][gap],
+                rows["lower_bound"][gap],
                 places[gap],
                 marker="|",
                 color="black",
@@ -39,51 +57,59 @@ def sizes(study: Any, problem: str = "cuts", ax: Axes | None = None) -> Axes:
                 label="lower bound",
             )
     ax.set_yticks(range(len(cases)), list(map(plain, cases)))
-    ax.set(xlabel="cuts" if problem == "cuts" else "attributes", ylim=(len(cases) - 0.4, -0.6))
+    counted = _over_seeds("cuts" if problem == "cuts" else "attributes", frame, " and range")
+    ax.set(xlabel=counted, ylim=(len(cases) - 0.4, -0.6))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     if methods:
         ax.legend(fontsize="small")
     return ax
 
 
-def size_against_s(study: Any, ax: Axes | None = None) -> Axes:
+@checked
+def size_against_s(study: Study, ax: Axes | None = None) -> Axes:
     """The number of cuts against s. The shaded band is where an unproven optimum lies."""
     ax, frame = axes(ax), _valid(study, "cuts").sort_values("s", kind="stable")
-    for (table, method), own in frame.groupby(["table", "method"], sort=False):
+    for (table, method), rows in frame.groupby(["table", "method"], sort=False):
         label = plain(method if frame["table"].nunique() == 1 else f"{table}, {method}")
-        s = own["s"].astype(int)
+        s = rows["s"].astype(int)
         (line,) = ax.plot(
-            s, own["size"], "o-" if method == "exact" else "s--", label=label, markersize=4
+            s, rows["size"], "o-" if method == "exact" else "s--", label=label, markersize=4
         )
         if method == "exact":
-            ax.fill_between(s, own["lower_bound"], own["size"], color=line.get_color(), alpha=0.15)
-    ax.set(xlabel="s", ylabel="cuts")
+            ax.fill_between(
+                s, rows["lower_bound"], rows["least"], color=line.get_color(), alpha=0.15
+            )
+    ax.set(xlabel="s", ylabel=_over_seeds("cuts", frame))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.legend(fontsize="small")
     return ax
 
 
-def performance_profile(study: Any, problem: str = "cuts", ax: Axes | None = None) -> Axes:
+@checked
+def performance_profile(study: Study, problem: Problem = "cuts", ax: Axes | None = None) -> Axes:
     """For each method, the share of the cases on which it is within a factor of the best size."""
     ax, frame = axes(ax), _valid(study, problem)
     cases = frame.groupby(["table", "s"], dropna=False)
-    frame["ratio"] = frame["size"].clip(lower=1) / cases["size"].transform("min").clip(lower=1)
+    frame["ratio"] = frame["size"].clip(lower=1) / cases["least"].transform("min").clip(lower=1)
     end = 1.05 * max([1, *frame["ratio"]])
-    for method, own in frame.groupby("method", sort=False):
-        factors = np.unique([1, *own["ratio"], end])
-        within = np.searchsorted(np.sort(own["ratio"]), factors, side="right") / cases.ngroups
+    for method, rows in frame.groupby("method", sort=False):
+        factors = np.unique([1, *rows["ratio"], end])
+        within = np.searchsorted(np.sort(rows["ratio"]), factors, side="right") / cases.ngroups
         ax.step(factors, within, where="post", label=plain(method))
-    ax.set(xlabel="size / best size", ylabel="share of cases", ylim=(-0.02, 1.02))
+    ax.set(
+        xlabel=_over_seeds("size / best size", frame), ylabel="share of cases", ylim=(-0.02, 1.02)
+    )
     if len(frame):
         ax.legend()
     return ax
 
 
-def of_study(study: Any) -> Figure:
+@checked
+def of_study(study: Study) -> Figure:
     """Sizes, against s if that varies, beside the performance profile."""
     left, right = new_axes(2)
     cuts = _valid(study, "cuts")
-    problem = "cuts" if len(cuts) else "reduct"
+    problem: Problem = "cuts" if len(cuts) else "reduct"
     if (cuts.groupby("table")["s"].nunique() > 1).any() and cuts["table"].nunique() <= 4:
         size_against_s(study, left)
     else:

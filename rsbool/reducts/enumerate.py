@@ -5,20 +5,21 @@ from itertools import islice
 
 import numpy as np
 
+from rsbool.arguments import checked
 from rsbool.arrays import Ints
 from rsbool.boolean.bit_clauses import absorbed, as_words
 from rsbool.boolean.bits import packed
 from rsbool.boolean.effort import STEPS_PER_UNIT, Effort, LimitReached
-from rsbool.boolean.enumeration import irreducible_choices
-from rsbool.boolean.hitting_sets import HittingSets, named_sets
-from rsbool.boolean.solver import check_seed, prune
-from rsbool.discernibility.differences import Differences
-from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
-from rsbool.discernibility.search import all_cheapest
-from rsbool.discernibility.stream import Count, Stream, check_count
+from rsbool.boolean.enumeration.mmcs import HittingSets, named_sets
+from rsbool.boolean.enumeration.on_demand import irreducible_choices
+from rsbool.boolean.pruning import prune
+from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.reducts.problem import ReductProblem
 from rsbool.reducts.search import greedy_choice
-from rsbool.reducts.swept import SweptDifferences
+from rsbool.search.cheapest import all_cheapest
+from rsbool.search.driver import Driver
+from rsbool.search.options import Options, ShowProgress
+from rsbool.search.stream import Count, Stream
 
 Reduct = tuple[str, ...]
 
@@ -27,6 +28,7 @@ MOST_SCANNED_PAIRS = 10**10
 QUICK_SCAN = 20_000_000  # pairs; no other way is tried for fewer
 
 
+@checked
 def core(table: Source) -> Reduct:
     """The attributes that are in every reduct, found without enumerating any."""
     problem = ReductProblem(table)
@@ -42,7 +44,6 @@ class _Reducts:
     """Does no work until it is asked for batches or counts."""
 
     def __init__(self, table: Source, max_length: int | None, effort: Effort) -> None:
-        check_count("max_length", max_length)
         self.problem, self._longest, self._effort = ReductProblem(table), max_length, effort
 
     def _find(self) -> HittingSets | Iterable[Ints]:
@@ -50,17 +51,15 @@ class _Reducts:
         so it gets a try with a part of the work that the scan would take."""
         problem, effort = self.problem, self._effort
         core, count = _core(problem, effort), len(problem.variables)
-        matrix = problem.matrix
-        differences = (
-            SweptDifferences(problem, core) if matrix.relation else Differences(matrix, core)
-        )
+        differences = problem.matrix.relation.differences(core)
         if differences.pairs > MOST_SCANNED_PAIRS:
             return self._checked(effort)
-        trial = Effort(work_limit=max(differences.pairs - QUICK_SCAN, 0) / 2 / STEPS_PER_UNIT)
-        trial.on_spend = lambda: effort.spend(0)
+        trial = effort.uncounted(max(differences.pairs - QUICK_SCAN, 0) / 2 / STEPS_PER_UNIT)
         try:
             return list(self._checked(trial))
-        except LimitReached:
+        except LimitReached as reached:
+            if reached.effort is not trial:
+                raise
             effort.spend(trial.steps)
         tightest = as_words(problem.violated(core, 500, effort), count)
         return HittingSets(differences.clauses(tightest, effort), count, self._longest)
@@ -79,6 +78,7 @@ class _Reducts:
         yield from found.counts(self._effort) if isinstance(found, HittingSets) else map(len, found)
 
 
+@checked
 def all_reducts(
     table: Source,
     *,
@@ -86,47 +86,49 @@ def all_reducts(
     limit: int | None = None,
     time_limit: float | None = None,
     work_limit: float | None = None,
+    progress: ShowProgress = False,
 ) -> Stream[Reduct]:
     """Every reduct, or every one of at most `max_length` attributes, lazily and in no order."""
-    effort = Effort(time_limit, work_limit)
-    reducts = _Reducts(table, max_length, effort)
+    driver = Driver(Options.among(locals()))
+    reducts = _Reducts(table, max_length, driver.effort)
     problem = reducts.problem
     return Stream(
-        named_sets(reducts.batches(), problem.matrix.names), effort, limit, problem.notes_on()
+        named_sets(reducts.batches(), problem.matrix.names), driver, limit, problem.notes_on
     )
 
 
+@checked
 def count_reducts(
     table: Source,
     *,
     max_length: int | None = None,
     time_limit: float | None = None,
     work_limit: float | None = None,
+    progress: ShowProgress = False,
 ) -> Count:
     """How many reducts there are, without storing them."""
-    effort = Effort(time_limit, work_limit)
-    reducts = _Reducts(table, max_length, effort)
-    return Count.of(Stream(reducts.counts(), effort, notes=reducts.problem.notes_on()))
+    driver = Driver(Options.among(locals()))
+    reducts = _Reducts(table, max_length, driver.effort)
+    return Count.of(Stream(reducts.counts(), driver, None, reducts.problem.notes_on, int))
 
 
+@checked
 def all_minimum_reducts(
     table: Source,
     *,
     limit: int | None = None,
     time_limit: float | None = None,
     work_limit: float | None = None,
+    progress: ShowProgress = False,
 ) -> Stream[Reduct]:
     """Every reduct of the smallest size, lazily. The first comes once that size is proven."""
-    effort, problem = Effort(time_limit, work_limit), ReductProblem(table)
-    choices = all_cheapest(problem, lambda: greedy_choice(problem), effort)
-    return Stream(map(problem.names_of, choices), effort, limit, problem.notes_on())
+    driver = Driver(Options.among(locals()))
+    problem = ReductProblem(table)
+    choices = all_cheapest(driver, problem, lambda: greedy_choice(problem))
+    return Stream(map(problem.names_of, choices), driver, limit, problem.notes_on)
 
 
-def object_clauses(matrix: Discernibility, x: int, effort: Effort) -> Ints:
-    """One row of the matrix, absorbed."""
-    return absorbed(packed(matrix.row_of(x)[1]), effort)
-
-
+@checked
 def object_reducts(
     table: Source,
     row: Hashable,
@@ -135,24 +137,24 @@ def object_reducts(
     limit: int | None = None,
     time_limit: float | None = None,
     work_limit: float | None = None,
+    progress: ShowProgress = False,
 ) -> Stream[Reduct]:
     """The minimal sets of attributes that discern the object labelled `row` from every object
     that it must be discerned from."""
-    effort, matrix = Effort(time_limit, work_limit), as_matrix(table)
-    check_count("max_length", max_length)
-    clauses = object_clauses(matrix, matrix.table.position_of(row), Effort())
-    sets = HittingSets(clauses, len(matrix.attributes), max_length)
-    return Stream(named_sets(sets.batches(effort), matrix.names), effort, limit, matrix.notes)
+    driver = Driver(Options.among(locals()))
+    matrix = as_matrix(table)
+    clauses = absorbed(packed(matrix.relation.row_of(matrix.table.position_of(row))[1]), Effort())
+    batches = HittingSets(clauses, len(matrix.attributes), max_length).batches(driver.effort)
+    return Stream(named_sets(batches, matrix.names), driver, limit, lambda: matrix.notes)
 
 
+@checked
 def reduct_population(table: Source, size: int, *, seed: int = 0) -> list[Reduct]:
     """`size` different reducts, or all if there are no more, chosen to vary.
 
     Each comes from dropping attributes in a random order that leans towards those which the
     earlier reducts use most.
     """
-    check_count("size", size)
-    check_seed(seed)
     problem, random, effort = ReductProblem(table), np.random.default_rng(seed), Effort()
     everything = np.arange(len(problem.variables))
     uses = np.zeros(len(everything))

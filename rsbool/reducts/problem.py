@@ -3,10 +3,10 @@
 import numpy as np
 
 from rsbool.arrays import Ints
-from rsbool.boolean.constraints import Variables
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.discernibility.pair_problem import PairProblem
-from rsbool.discernibility.terms import Terms
+from rsbool.discernibility.separators import Separators
+from rsbool.search.costs import Restrictions
 from rsbool.table.names import Names, positions
 from rsbool.wording import listed
 
@@ -14,11 +14,12 @@ FEWEST_VALUES_FOR_NEARLY_UNIQUE = 20
 
 
 class ReductProblem(PairProblem):
-    def __init__(self, source: Source, terms: Terms | None = None) -> None:
+    def __init__(self, source: Source, restrictions: Restrictions | None = None) -> None:
         matrix = as_matrix(source)
-        self.terms = terms or Terms(matrix)
-        gates = [np.zeros(attribute.code_count - 1, np.int32) for attribute in matrix.attributes]
-        super().__init__(matrix, Variables.in_groups([1] * len(gates)), gates)
+        self.restrictions = restrictions or Restrictions(matrix)
+        super().__init__(
+            matrix, Separators.of_attributes([a.code_count for a in matrix.attributes])
+        )
 
     def names_of(self, choice: Ints) -> tuple[str, ...]:
         return tuple(self.matrix.attributes[a].name for a in choice.tolist())
@@ -31,15 +32,11 @@ class ReductProblem(PairProblem):
         matrix = self.matrix
         used = matrix.attributes if choice is None else [matrix.attributes[a] for a in choice]
         many = max(FEWEST_VALUES_FOR_NEARLY_UNIQUE, len(matrix.table) // 4)
-        by_equality = [
-            a
-            for a in used
-            if a.name not in matrix.tolerances and not (matrix.dominance and a.preference)
-        ]
+        by_equality = filter(matrix.compares_by_equality, used)
         unique = [a.name for a in by_equality if a.numeric and len(a.values) >= many]
         warning = (
             f"Reducts compare values by equality, and those of {listed(unique)} are nearly unique, "
             "so a few such columns tell all objects apart whatever the decision. Discretize first: "
             "--discretize md, or md_cuts(table).cuts.apply(table)."
         )
-        return (*matrix.notes, *self.terms.notes, *([warning] if unique else []))
+        return (*matrix.notes, *self.restrictions.notes, *([warning] if unique else []))

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from rsbool.boolean.effort import Effort
-from rsbool.boolean.solver import Solution
-from rsbool.discernibility.result import Result, common_fields, outcome
+from rsbool.boolean.incumbent import Incumbent
+from rsbool.errors import InputError
 from rsbool.reducts.problem import ReductProblem
+from rsbool.search.result import Result, Status, outcome
 from rsbool.wording import counted
 
 
@@ -21,13 +21,14 @@ class ReductResult(Result):
 
     @classmethod
     def of(
-        cls, problem: ReductProblem, solution: Solution, effort: Effort, method: str
+        cls, problem: ReductProblem, best: Incumbent, method: str, epsilon: float = 0
     ) -> "ReductResult":
+        unfinished = method == "greedy" and best.effort.stopped_by  # notes could delay the stop
         return cls(
             method=method,
-            attributes=problem.names_of(solution.choice),
-            notes=problem.notes_on(solution.choice),
-            **outcome(problem, solution, effort, problem.terms),
+            attributes=problem.names_of(best.choice),
+            notes=problem.matrix.assumptions if unfinished else problem.notes_on(best.choice),
+            **outcome(problem, best, problem.restrictions, epsilon),
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -39,14 +40,17 @@ class ReductResult(Result):
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "ReductResult":
-        attributes = tuple(saved["attributes"])
-        return cls(attributes=attributes, pairs_left=saved["pairs_left"], **common_fields(saved))
+        names = saved["attributes"]
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise InputError("its attributes must be a list of names")
+        return cls._from_saved(saved, attributes=tuple(names), pairs_left=saved["pairs_left"])
 
-    def _shown(self) -> pd.DataFrame:
-        return pd.DataFrame({"attribute": self.attributes}, range(1, self.size + 1))
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame({"attribute": self.attributes})
 
     def report(self) -> str:
         kind = "An approximate reduct" if self.pairs_left else "A reduct"
+        kind = "A set" if self.status == Status.INCONSISTENT else kind
         left = f", {counted(self.pairs_left, 'pair')} left" if self.pairs_left else ""
         return (
             f"{kind} of {counted(self.size, 'attribute')}{left} "

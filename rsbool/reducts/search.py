@@ -1,70 +1,99 @@
 """Finding one reduct, and checking one."""
 
-from functools import partial
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from rsbool.arguments import checked
 from rsbool.arrays import Ints
-from rsbool.boolean.effort import Effort
-from rsbool.boolean.proof import Engine
-from rsbool.boolean.solver import Solution
+from rsbool.boolean.incumbent import Incumbent
+from rsbool.choices import Engine
 from rsbool.discernibility.check import Check, lost_pair, spare_variable
-from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
-from rsbool.discernibility.scanners import SweepScanner
-from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Earlier, Search
-from rsbool.discernibility.terms import Costs, Terms
-from rsbool.errors import InputError
-from rsbool.progress import Report
+from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.reducts.problem import ReductProblem
-from rsbool.reducts.refinement import Refinement
 from rsbool.reducts.result import ReductResult
-from rsbool.reducts.swept import SweptRefinement
+from rsbool.search.cheapest import Earlier, cheapest
+from rsbool.search.costs import Costs, Restrictions
+from rsbool.search.driver import Driver
+from rsbool.search.greedy import greedy
+from rsbool.search.options import DEFAULT_TIME_LIMIT, Options, ShowProgress
+from rsbool.search.result import Status
 from rsbool.table.names import Names
 
 
+@checked
 def greedy_reduct(
-    table: Source, *, costs: Costs | None = None, required: Names = (), forbidden: Names = ()
+    table: Source,
+    *,
+    costs: Costs | None = None,
+    required: Names = (),
+    forbidden: Names = (),
+    time_limit: float | None = None,
+    progress: ShowProgress = None,
 ) -> ReductResult:
     """A reduct, not necessarily a smallest one.
 
     Each step adds the attribute that discerns most of the pairs left, per cost, and the first of
     equals. Then redundant attributes are dropped, last chosen first.
     """
-    effort, matrix = Effort(), as_matrix(table)
-    problem = ReductProblem(matrix, Terms(matrix, costs, required, forbidden))
-    problem.terms.restrict(problem)
-    choice = greedy_choice(problem)
-    solution = Solution(choice, problem.terms.plain_bound(choice))
-    return ReductResult.of(problem, solution, effort, "greedy")
+    driver = Driver(Options.among(locals()))
+    matrix = as_matrix(table)
+    problem = ReductProblem(matrix, Restrictions(matrix, costs, required, forbidden))
+
+    def order() -> Iterator[int]:
+        problem.restrictions.restrict(problem)
+        return (attribute for attribute, _ in greedy_steps(problem))
+
+    return driver.finish(
+        greedy_result(
+            driver, problem, order, lambda taken: problem.restrictions.pruned(problem, taken)
+        )
+    )
+
+
+def greedy_result(
+    driver: Driver,
+    problem: ReductProblem,
+    order: Callable[[], Iterator[int]],
+    pruned: Callable[[list[int]], Ints],
+    epsilon: float = 0,
+) -> ReductResult:
+    """Take the attributes in this order and prune them, as far as the driver lets it go."""
+    taken: list[int] = []
+    choice: Ints | None = None
+    with driver.counting("attributes", taken.__len__):
+        problem.notes_on()  # now, so that they cannot delay a stop
+        taken.extend(order())
+        choice = np.array(sorted(taken), np.int64)
+        choice = pruned(taken)
+    held = np.array(sorted(taken), np.int64) if choice is None else choice
+    cost, bound = (
+        int(problem.restrictions.costs[held].sum()),
+        problem.restrictions.plain_bound(held),
+    )
+    result = ReductResult.of(
+        problem, Incumbent(held, cost, bound, driver.effort), "greedy", epsilon
+    )
+    if choice is None:
+        return replace(result, status=Status.INCONSISTENT, stopped_by=driver.effort.stopped_by)
+    return result
+
+
+def greedy_steps(problem: ReductProblem) -> Iterator[tuple[int, int]]:
+    """Attributes in the order taken, each with the number of pairs that needed it."""
+    restrictions, counter = problem.restrictions, problem.matrix.relation.attribute_gains()
+    if len(problem.variables):
+        counter.candidates = np.flatnonzero(~restrictions.forbidden)
+        required = restrictions.first_picks(problem)
+        yield from greedy(counter, restrictions.for_greedy(problem), required)
 
 
 def greedy_choice(problem: ReductProblem) -> Ints:
-    return problem.terms.pruned(problem, greedy_order(problem.matrix, problem.terms))
+    return problem.restrictions.pruned(problem, dict(greedy_steps(problem)))
 
 
-def refinement_of(matrix: Discernibility) -> Refinement | SweptRefinement:
-    if matrix.relation and isinstance(scanner := ReductProblem(matrix).scanner, SweepScanner):
-        return SweptRefinement(scanner, matrix.pair_count)
-    return Refinement(matrix)
-
-
-def greedy_order(matrix: Discernibility, terms: Terms | None = None, enough: int = 0) -> list[int]:
-    """Attributes in the order taken, until none helps or only `enough` pairs are left."""
-    terms, blocks = terms or Terms(matrix), refinement_of(matrix)
-    taken: list[int] = np.flatnonzero(terms.required).tolist()
-    for attribute in taken:
-        blocks = blocks.refined(attribute)
-    useful = np.flatnonzero(~terms.forbidden)
-    while blocks.pairs > enough:
-        gains = blocks.pairs - blocks.pairs_left(useful)
-        useful, gains = useful[gains > 0], gains[gains > 0]
-        if not len(useful):
-            break
-        taken.append(int(useful[terms.per_cost(gains, useful).argmax()]))
-        blocks = blocks.refined(taken[-1])
-    return taken
-
-
+@checked
 def minimum_reduct(
     table: Source,
     *,
@@ -78,7 +107,7 @@ def minimum_reduct(
     seed: int = 0,
     n_jobs: int = 1,
     scheduler: str | None = None,
-    progress: bool | Report | None = None,
+    progress: ShowProgress = None,
 ) -> ReductResult:
     """A smallest reduct: a shortest prime implicant of the discernibility function.
 
@@ -88,19 +117,17 @@ def minimum_reduct(
     The search starts from the greedy reduct or, after rows were added, from the earlier result
     `start`. Limits and Ctrl-C work as in `optimal_cuts`.
     """
-    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress, scheduler)
+    driver = Driver(Options.among(locals()).for_one_proof())
     matrix = as_matrix(table)
-    problem = ReductProblem(matrix, Terms(matrix, costs, required, forbidden))
-    answer = partial(ReductResult.of, problem, effort=search.effort, method="exact")
-    if start is not None and not isinstance(start, ReductResult):
-        raise InputError(
-            f"start must be the result of a search for a reduct; got a {type(start).__name__}"
-        )
-    earlier = Earlier(problem.choice_of(start.attributes), start.certificate) if start else None
-    heuristic = partial(greedy_choice, problem)
-    return search.run(problem, problem.terms, heuristic, answer, earlier=earlier)
+    problem = ReductProblem(matrix, Restrictions(matrix, costs, required, forbidden))
+    earlier = Earlier(problem.choice_of(start), start.certificate) if start else None
+    best = cheapest(
+        driver, problem, problem.restrictions, earlier or (lambda: greedy_choice(problem))
+    )
+    return driver.finish(ReductResult.of(problem, best, "exact"))
 
 
+@checked
 def check_reduct(table: Source, attributes: Names) -> Check:
     """Whether the attributes are a reduct; if not, a pair or an attribute that shows it."""
     problem = ReductProblem(table)

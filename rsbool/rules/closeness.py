@@ -1,10 +1,11 @@
 """Słowiński and Stefanowski's valued closeness of an object to a rule."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from rsbool.arguments import check_arguments
 from rsbool.arrays import Flags, Floats
 from rsbool.errors import InputError
 from rsbool.rules.matching import Matcher
@@ -19,13 +20,23 @@ class Closeness:
     `p` on. From there it counts against the rule, and at `v` it vetoes the rule.
 
     A number is a share of each attribute's range in the training table; a mapping gives
-    distances in the attributes' own units. Any other condition holds or does not, with no veto.
+    distances in the attributes' value units. Any other condition holds or does not, with no veto.
     """
 
     q: Threshold = _DEFAULTS["q"]
     p: Threshold = _DEFAULTS["p"]
     v: Threshold = _DEFAULTS["v"]
     weights: Mapping[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_arguments(Closeness, vars(self))
+
+    def require_attributes(self, names: Collection[str]) -> None:
+        for given in vars(self).values():
+            if isinstance(given, Mapping) and (unknown := [n for n in given if n not in names]):
+                raise InputError(
+                    f"closeness names {unknown[0]!r}, which is no attribute of the rules"
+                )
 
     def _thresholds(self, name: str, span: float) -> list[float]:
         found = []
@@ -47,9 +58,9 @@ class Closeness:
         q, p, v = np.array([known[c.attribute] for c in conditions]).T[:, :, None]
         low, high = np.array([(c.low, c.high) for c in conditions], float).T[:, :, None]
         weight = np.array([self.weights.get(c.attribute, 1.0) for c in conditions])[:, None]
-        own = numbers[matcher.tests.scale]
+        value = numbers[matcher.tests.scale]
         with np.errstate(invalid="ignore", divide="ignore"):
-            distance = np.maximum(low - own, own - high)  # NaN where there is none to measure
+            distance = np.maximum(low - value, value - high)  # NaN where there is none to measure
             agreement = np.where(distance <= q, 1, np.clip((p - distance) / (p - q), 0, 1))
             agreement = np.where(holds, 1, np.nan_to_num(agreement))
             against = np.nan_to_num(np.clip((distance - p) / (v - p), 0, 1))

@@ -7,8 +7,8 @@ import numpy as np
 from rsbool.cuts.cut_set import Interval
 from rsbool.cuts.problem import midpoint
 from rsbool.discernibility.matrix import Discernibility
+from rsbool.rules.induction.concept import Test
 from rsbool.rules.rule import Condition
-from rsbool.rules.task import Test
 from rsbool.table.attribute import Attribute
 from rsbool.table.preferences import scale_of
 
@@ -23,7 +23,7 @@ def _in_numbers(matrix: Discernibility, test: Test, by_equality: bool) -> Condit
     name, values = attribute.name, attribute.values
     if low == len(values):
         return Condition(name)
-    if matrix.dominance and attribute.preference:
+    if matrix.is_criterion(attribute):
         return _on_criterion(attribute, low, high)
     if attribute.numeric and not by_equality:
         start = midpoint(values.item(low - 1), values.item(low)) if low else -inf

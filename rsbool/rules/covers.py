@@ -1,15 +1,19 @@
 """The objects of a table that conditions hold for, as Python integers used as bit sets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from heapq import heapify, heappop, heappush
-from operator import and_
+from itertools import combinations
+from math import log
+from operator import and_, itemgetter
 from typing import Any
 
 import numpy as np
 
 from rsbool.arrays import Flags, Ints
+from rsbool.boolean.effort import checkpoint
+from rsbool.discernibility.settings import has_marks
 from rsbool.rules.matching import Matcher
 from rsbool.rules.objects import Objects
 from rsbool.rules.rule import Condition
@@ -35,8 +39,9 @@ class Covers:
         positions = matcher.positions(objects)
         self._of = {}
         for i, condition in enumerate(conditions):
+            checkpoint()
             holds = matcher.holds(positions, slice(i, i + 1))[0]
-            if missing == "lers" and training:
+            if has_marks(missing) and training:
                 marks = objects.marks(condition.attribute)
                 in_class = np.bincount(table.classes, holds & (marks == LOST)) > 0
                 holds = np.where(marks == TYPICAL, in_class[table.classes], holds)
@@ -64,6 +69,7 @@ class Covers:
         support, matched = self.counts(conditions, decision)
         least = Fraction(support, max(matched, 1)) if confidence is None else confidence
         while conditions:
+            checkpoint()
             shorter = [conditions[:i] + conditions[i + 1 :] for i in range(len(conditions))]
             options = [(side, *self.counts(side, decision)) for side in shorter]
             if longest is None or len(conditions) <= longest:
@@ -74,26 +80,58 @@ class Covers:
             conditions = max(options, key=lambda option: (option[1] + 1) / (option[2] + 2))[0]
         return conditions, decision
 
+    def _information(self, right: int, wrong: int, decision: Any) -> float:
+        """Smyth and Goodman's J-measure, times the objects; negative for a rule that is right less
+        often than its class is large. It grows with `right`."""
+        prior = self._of_class[decision].bit_count() / self._everyone.bit_length()
+        matched = right + wrong
+        bits = sum(
+            count * log(count / (matched * share))
+            for count, share in ((right, prior), (wrong, 1 - prior))
+            if count
+        )
+        return bits if right >= prior * matched else -bits
+
+    def shortenings(self, draft: Draft, confidence: float) -> Iterator[Draft]:
+        """Drop one condition after another, each time so that most information is left, while the
+        rule stays right for most of its objects and keeps the `confidence`."""
+        conditions, decision = draft
+        while len(conditions) > 1:
+            checkpoint()
+            options = []
+            for shorter in combinations(conditions, len(conditions) - 1):
+                right, matched = self.counts(shorter, decision)
+                if 2 * right > matched and right >= confidence * matched:
+                    options.append((self._information(right, matched - right, decision), shorter))
+            if not options:
+                return
+            conditions = max(options, key=itemgetter(0))[1]
+            yield conditions, decision
+
     def most_useful(self, drafts: Sequence[Draft], most: int) -> list[int]:
-        """Greedily, the rules that get most objects right, less those that they get wrong, among
-        the objects that no rule taken before has got right."""
-        right = [self.matched(side) & self._of_class[label] for side, label in drafts]
-        wrong = [
-            self.matched(side).bit_count() - r.bit_count()
-            for (side, _), r in zip(drafts, right, strict=True)
+        """Greedily, the rules that tell most about the objects that no rule taken before has got
+        right. Each class has one before any has two."""
+        counts = [self.counts(*draft) for draft in drafts]
+        wrong = [matched - right for right, matched in counts]
+        queue = [
+            (False, -self._information(right, wrong[i], drafts[i][1]), i)
+            for i, (right, _) in enumerate(counts)
         ]
-        queue = [(w - r.bit_count(), i) for i, (r, w) in enumerate(zip(right, wrong, strict=True))]
         heapify(queue)
         taken: list[int] = []
-        open_objects = self._everyone
+        served, open_objects = set(), self._everyone
         while queue and len(taken) < most:
-            loss, i = heappop(queue)
-            now = wrong[i] - (right[i] & open_objects).bit_count()
-            if now > loss:  # gains only fall, so stale ones are upper bounds
-                heappush(queue, (now, i))
-            elif right[i] & open_objects:
+            checkpoint()
+            *rank, i = heappop(queue)
+            conditions, decision = drafts[i]
+            new = self.matched(conditions) & self._of_class[decision] & open_objects
+            now = [decision in served, -self._information(new.bit_count(), wrong[i], decision)]
+            if new and now > rank:  # a rank only gets worse, so a stale one is a bound
+                heappush(queue, (bool(now[0]), now[1], i))
+            elif new:
                 taken.append(i)
-                open_objects &= ~right[i]
+                served.add(decision)
+                open_objects &= ~new
         return taken
 
 
@@ -101,7 +139,7 @@ def match_counts(
     table: DecisionTable, drafts: Sequence[Draft], missing: str, training: bool
 ) -> tuple[Ints, Ints]:
     """For each rule, how many of the table's objects it matches, and how many it gets right."""
-    if missing == "lers" or any(isinstance(decision, Union) for _, decision in drafts):
+    if has_marks(missing) or any(isinstance(decision, Union) for _, decision in drafts):
         covers = Covers(table, drafts, missing, training)
         right, matched = np.array([covers.counts(*draft) for draft in drafts], int).reshape(-1, 2).T
         return matched, right

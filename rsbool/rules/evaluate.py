@@ -1,25 +1,30 @@
 """How well induced rules classify objects that they have not seen."""
 
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
-from numbers import Real
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import Any, Literal, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 
+from rsbool.arguments import checked, refuse_unused
 from rsbool.arrays import Ints
-from rsbool.boolean.solver import check_seed
+from rsbool.boolean.effort import checkpoint
+from rsbool.choices import Imputer, RuleMethod
+from rsbool.cuts.preparation import Discretize
 from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
-from rsbool.discernibility.stream import check_count
-from rsbool.errors import InputError
-from rsbool.jit import clock
-from rsbool.rules.induce import induce_rules
+from rsbool.errors import InputError, TooLargeError
+from rsbool.rules.induce import Induction
+from rsbool.rules.induction.concept import MOST_CLASSES
 from rsbool.rules.rule_set import MAJORITY, RuleSet
 from rsbool.rules.voting import Fallback
+from rsbool.search.driver import Driver
+from rsbool.search.options import ShowProgress, TimeLimit
 from rsbool.table.decision_table import DecisionTable
-from rsbool.table.imputation import fill_missing, imputed
+from rsbool.table.imputation import Transformer, fill_missing, imputed
+from rsbool.table.names import Names
 from rsbool.wording import aligned
 
 ABSTAINED = "(abstained)"
@@ -38,6 +43,15 @@ STATISTICS = {
 }
 
 
+@runtime_checkable
+class Splitter(Protocol):
+    """One of scikit-learn's."""
+
+    def get_n_splits(self, X: Any, y: Any) -> int: ...
+
+    def split(self, X: Any, y: Any) -> Iterable[tuple[Ints, Ints]]: ...
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
     """`confusion` has true classes as rows, over all tests. `folds` has a row for each split."""
@@ -47,6 +61,7 @@ class Evaluation:
     folds: pd.DataFrame
     seconds: float
     notes: tuple[str, ...]
+    stopped_by: str | None = None  # the limit that left some splits untested
 
     @property
     def accuracy(self) -> float:
@@ -71,6 +86,9 @@ class Evaluation:
         """The ten statistics of ILROS, as means over the splits."""
         return self.folds[list(STATISTICS)].mean()
 
+    def to_frame(self) -> pd.DataFrame:
+        return self.folds
+
     def to_dict(self) -> dict[str, Any]:
         def plain(series: "pd.Series[Any]") -> dict[str, Any]:
             return {
@@ -88,13 +106,15 @@ class Evaluation:
             "unmatched": self.unmatched,
             "statistics": plain(self.statistics),
             "seconds": self.seconds,
+            "stopped_by": self.stopped_by,
             "notes": list(self.notes),
         }
 
     def report(self) -> str:
+        stop = f"; INCOMPLETE: {len(self.folds)} tested, stopped by {self.stopped_by}"
         title = (
             f"Accuracy {self.accuracy:.4f}, against {self.baseline:.4f} for the majority class "
-            f"({self.scheme}, {self.seconds:.2f} s)\n"
+            f"({self.scheme}, {self.seconds:.2f} s){stop if self.stopped_by else ''}\n"
             f"No rule matched {self.unmatched:,} of {self.folds['tested'].sum():,} tests."
         )
         rows = zip(self.confusion.itertuples(), self.recall, strict=True)
@@ -109,56 +129,94 @@ class Evaluation:
         return "\n".join([self.report(), *self.notes])
 
 
+@checked
 def evaluate(
     table: Source,
-    method: str = "lem2",
+    method: RuleMethod = "lem2",
     *,
-    folds: int | str | Any = 10,
+    folds: int | Literal["loo"] | Splitter = 10,
     holdout: float | None = None,
     repeats: int | None = None,
-    impute: Any = None,
+    impute: Literal["drop"] | Imputer | Transformer | None = None,
     prepare: Callable[[Discernibility], Discernibility] | None = None,
     fallback: Fallback = "partial",
-    default: Any = MAJORITY,
+    default: Hashable = MAJORITY,
+    attributes: Names | None = None,
+    beta: float | None = None,
+    possible: bool = False,
+    uncertain: bool = True,
+    discretize: Discretize = "auto",
+    bins: int = 5,
+    max_rules: int | None = None,
+    max_length: int | None = None,
+    min_support: int | None = None,
+    min_confidence: float | None = None,
+    time_limit: TimeLimit = "auto",
+    work_limit: float | None = None,
     seed: int = 0,
-    **induction: Any,
+    n_jobs: int = 1,
+    progress: ShowProgress = None,
 ) -> Evaluation:
     """Induce rules on each training set, with every step fitted there, and classify its test set.
 
     `folds` is a number of stratified folds, "loo" for leave-one-out, or a scikit-learn splitter.
     `holdout` tests on that share instead, 5 times unless `repeats` says otherwise. `impute` is
     "drop" (from the training set) or as for `fill_missing`. `prepare` may then discretize the
-    training matrix or select its attributes. The rest goes to `induce_rules`.
+    training matrix or select its attributes. The rest is as for `induce_rules`.
     """
-    started, matrix = clock(), as_matrix(table)
+    given, shuffles = dict(locals()), isinstance(folds, Integral)
+    if holdout is not None:
+        refuse_unused(evaluate, given, ["folds"], "with holdout")
+    if not shuffles:
+        refuse_unused(evaluate, given, ["repeats"], "unless folds is a number")
+    induction = Induction.asked_of(evaluate, given, ("seed",) * shuffles)
+    driver, matrix = Driver(induction.options, exact=False), as_matrix(table)
     table = matrix.table
     labels = table.require_decision().values.tolist()
-    check_seed(seed)
-    scheme, splits = _splits(table.classes, folds, holdout, repeats, seed)
-    number = {label: code for code, label in enumerate(labels)}
-    confusion, rows = np.zeros((len(labels), len(labels) + 1), np.int64), []
-    for train, test in splits:
-        training, testing = table.take(train), table.take(test)
-        if impute is not None and impute != "drop":
-            testing = fill_missing(testing, impute, fitted_on=training)
-        fitted = matrix.of(imputed(training, impute))
-        rules = induce_rules(prepare(fitted) if prepare else fitted, method, seed=seed, **induction)
-        found = rules.classify(testing, fallback=fallback, default=default)
-        predicted = np.array([number.get(label, -1) for label in found["prediction"]])
-        truth = table.classes[test]
-        np.add.at(confusion, (truth, predicted), 1)
-        rows.append(
-            {
-                "tested": len(test),
-                "accuracy": np.mean(predicted == truth),
-                "baseline": np.mean(truth == np.bincount(table.classes[train]).argmax()),
-                **_statistics(rules, testing),
-                "unmatched_objects": np.count_nonzero(found["how"] != "matched"),
-            }
+    if len(labels) > MOST_CLASSES:
+        raise TooLargeError(
+            f"a confusion matrix takes at most {MOST_CLASSES:,} classes; there are {len(labels):,}"
         )
+    scheme, count, splits = _splits(table.classes, folds, holdout, repeats, seed)
+    number = {label: code for code, label in enumerate(labels)}
+    confusion = np.zeros((len(labels), len(labels) + 1), np.int64)
+    rows: list[dict[str, Any]] = []
+    with driver.counting("splits", rows.__len__, limited=not induction.searches):
+        for train, test in splits:
+            checkpoint()
+            training, testing = table.take(train), table.take(test)
+            if impute is not None and impute != "drop":
+                testing = fill_missing(testing, impute, fitted_on=training)
+            fitted = matrix.of(imputed(training, impute))
+            # Searches share the time evenly. Anything else ends with the evaluation.
+            limit: TimeLimit = time_limit if time_limit == "auto" else None
+            if induction.searches and isinstance(time_limit, Real):
+                limit = max(time_limit - driver.effort.seconds, 0) / (count - len(rows))
+            options = replace(induction.options, time_limit=limit, progress=False)
+            rules = replace(induction, options=options).on(prepare(fitted) if prepare else fitted)
+            found = rules.classify(testing, fallback=fallback, default=default)
+            predicted = np.array([number.get(label, -1) for label in found["prediction"]])
+            truth = table.classes[test]
+            rows.append(
+                {
+                    "tested": len(test),
+                    "accuracy": np.mean(predicted == truth),
+                    "baseline": np.mean(truth == np.bincount(table.classes[train]).argmax()),
+                    **_statistics(rules, testing),
+                    "unmatched_objects": np.count_nonzero(found["how"] != "matched"),
+                }
+            )
+            np.add.at(confusion, (truth, predicted), 1)
+    if not rows:
+        driver.require_end("no split was tested")
     frame = pd.DataFrame(confusion, labels, [*labels, ABSTAINED])
     frame = frame if confusion[:, -1].any() else frame.iloc[:, :-1]
-    return Evaluation(scheme, frame, pd.DataFrame(rows), clock() - started, table.notes)
+    effort = driver.effort
+    return driver.finish(
+        Evaluation(
+            scheme, frame, pd.DataFrame(rows), effort.seconds, table.notes, effort.stopped_by
+        )
+    )
 
 
 def _statistics(rules: RuleSet, testing: DecisionTable) -> dict[str, float]:
@@ -173,15 +231,15 @@ def _statistics(rules: RuleSet, testing: DecisionTable) -> dict[str, float]:
 
 def _splits(
     classes: Ints, folds: Any, holdout: float | None, repeats: int | None, seed: int
-) -> tuple[str, Any]:
+) -> tuple[str, int, Iterable[tuple[Ints, Ints]]]:
+    """What the splits are, how many, and the splits."""
     from sklearn import model_selection as splitters
 
-    check_count("repeats", repeats, 1)
     count, seed = len(classes), seed % 2**32
     if count < 2:
         raise InputError("an evaluation needs at least two objects")
     if holdout is not None:
-        if not isinstance(holdout, Real) or not 0 < holdout <= 1 - 1 / count:
+        if holdout > 1 - 1 / count:
             raise InputError(
                 f"holdout must be a share that leaves objects on both sides; got {holdout!r}"
             )
@@ -190,12 +248,11 @@ def _splits(
         kind = splitters.StratifiedShuffleSplit if stratified else splitters.ShuffleSplit
         scheme = f"{repeats or 5} hold-outs of {float(holdout):.0%}"
         splitter = kind(repeats or 5, test_size=float(holdout), random_state=seed)
-    elif hasattr(folds, "split") and not isinstance(folds, str):
+    elif isinstance(folds, Splitter):
         scheme, splitter = type(folds).__name__, folds
     elif folds == "loo":
-        return "leave-one-out", splitters.LeaveOneOut().split(classes)
+        return "leave-one-out", count, splitters.LeaveOneOut().split(classes)
     else:
-        check_count("folds", folds, 2)
         folds = min(folds, count)
         stratified = np.bincount(classes).max() >= folds
         kind = splitters.RepeatedStratifiedKFold if stratified else splitters.RepeatedKFold
@@ -204,4 +261,5 @@ def _splits(
         splitter = kind(n_splits=folds, n_repeats=repeats or 1, random_state=seed)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")
-        return scheme, list(splitter.split(classes, classes))
+        splits = list(splitter.split(classes, classes))
+    return scheme, len(splits), splits

@@ -11,7 +11,7 @@ from rsbool.arrays import Ints
 from rsbool.errors import InputError
 from rsbool.rules.rule import Condition, Rule
 from rsbool.table.decision_table import DecisionTable
-from rsbool.table.encode import Encoder
+from rsbool.table.encode import ColumnEncoder
 from rsbool.table.marks import MARKS
 from rsbool.table.names import positions
 from rsbool.table.new_data import all_columns, cells_of, marks_of, read_column, reread
@@ -42,7 +42,9 @@ class Objects:
         if name in self._readings:
             attribute, codes = read_column(name, cells, self._readings[name])
         else:
-            attribute, codes = Encoder(lambda row: f"row {self.index[row]}").encode(name, cells)
+            attribute, codes = ColumnEncoder(lambda row: f"row {self.index[row]}").encode(
+                name, cells
+            )
         return attribute.values, codes
 
     def marks(self, name: str) -> Ints:

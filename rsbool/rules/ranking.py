@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rsbool.arguments import checked
 from rsbool.arrays import Floats, Ints
 from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
 from rsbool.errors import InputError, TooLargeError
@@ -25,6 +26,7 @@ MOST_RANKED = 10_000
 PAIRS_AT_ONCE = 200_000
 
 
+@checked
 def pairwise_table(
     table: Source,
     ranking: Iterable[Any] | None = None,
@@ -111,6 +113,7 @@ def _difference(first: Floats, second: Floats) -> Floats:
     return np.asarray(np.where(digits > 22, first - second, rounded))
 
 
+@checked
 def net_flow(rules: RuleSet, objects: DecisionTable | pd.DataFrame) -> pd.DataFrame:
     """The objects from the best, with their `score` and `rank`, by rules of a `pairwise_table`.
 

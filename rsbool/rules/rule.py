@@ -97,6 +97,11 @@ class Rule:
         return self.support / self.matched if self.matched else 0.0
 
     @property
+    def certain(self) -> bool:
+        """Whether it is right for every training object that it matches."""
+        return self.support == self.matched
+
+    @property
     def coverage(self) -> float:
         return self.support / self.class_size
 
@@ -123,6 +128,7 @@ class Rule:
             "matched": self.matched,
             "confidence": self.confidence,
             "coverage": self.coverage,
+            "certain": self.certain,
         }
 
     @classmethod

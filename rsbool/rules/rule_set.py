@@ -11,16 +11,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rsbool.arguments import checked
 from rsbool.arrays import Floats, Ints
-from rsbool.discernibility.labels import exact_share
-from rsbool.discernibility.result import Status
-from rsbool.discernibility.stream import check_count
-from rsbool.errors import InputError
+from rsbool.errors import InputError, TooLargeError
+from rsbool.exact import exact_share
 from rsbool.notebook import card
+from rsbool.rules.closeness import Closeness
 from rsbool.rules.covers import Covers, Draft, match_counts
 from rsbool.rules.objects import Objects, as_trained, tested_columns
 from rsbool.rules.rule import Rule
 from rsbool.rules.voting import DEFAULT, Fallback, Voters
+from rsbool.search.result import Status
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.names import Names, positions
 from rsbool.table.reading import Readings, loaded_columns, saved_columns
@@ -29,6 +30,7 @@ from rsbool.wording import counted, listed
 
 MAJORITY = "majority"
 SHOWN = 50
+MOST_PROBABILITIES = 200_000_000  # objects times classes
 _HOW = np.array(["matched", "fallback", "default"])
 
 
@@ -40,6 +42,7 @@ class Proven(NamedTuple):
     cost: int
     lower_bound: int
     stopped_by: str | None
+    scope: str = ""  # what it is the optimum of, if not of all rules
 
 
 class Explanation(NamedTuple):
@@ -63,6 +66,7 @@ class RuleSet:
     notes: tuple[str, ...] = field(default=(), compare=False)
     missing: str = "value"  # how a missing value matches
     columns: Readings = field(default_factory=dict, compare=False)  # how they were read
+    stopped_by: str | None = None  # the limit that left some objects without a rule
 
     @classmethod
     def counted_on(
@@ -107,6 +111,7 @@ class RuleSet:
 
     # Choosing and changing rules
 
+    @checked
     def query(
         self,
         *,
@@ -135,6 +140,7 @@ class RuleSet:
             and rule.coverage >= min_coverage
         )
 
+    @checked
     def shorten(
         self,
         table: DecisionTable,
@@ -144,25 +150,24 @@ class RuleSet:
     ) -> RuleSet:
         """Drop conditions for as long as a rule keeps `min_confidence` on the table (by default,
         its own), and in any case down to `max_length`."""
-        check_count("max_length", max_length)
         table = as_trained(table, self._tested)
-        covers = Covers(table, self._drafts, self.missing)
+        covers = Covers(table, self.drafts, self.missing)
         least = None if min_confidence is None else exact_share(min_confidence)
-        drafts = [covers.shortened(draft, least, max_length) for draft in self._drafts]
+        drafts = [covers.shortened(draft, least, max_length) for draft in self.drafts]
         return self._with(RuleSet.counted_on(table, drafts, self.missing))
 
+    @checked
     def prune(self, table: DecisionTable, max_rules: int | None = None) -> RuleSet:
         """At most `max_rules` rules, most useful first; none that adds nothing on the table."""
-        check_count("max_rules", max_rules)
         table = as_trained(table, self._tested)
         most = len(self) if max_rules is None else max_rules
         return self._with(
             self.rules[i]
-            for i in Covers(table, self._drafts, self.missing).most_useful(self._drafts, most)
+            for i in Covers(table, self.drafts, self.missing).most_useful(self.drafts, most)
         )
 
     @cached_property
-    def _drafts(self) -> list[Draft]:
+    def drafts(self) -> list[Draft]:
         return [(rule.conditions, rule.decision) for rule in self.rules]
 
     def _with(self, rules: Iterable[Rule]) -> RuleSet:
@@ -173,8 +178,9 @@ class RuleSet:
 
     # Classification
 
+    @checked
     def predict(
-        self, objects: Any, *, fallback: Fallback = "partial", default: Any = MAJORITY
+        self, objects: Any, *, fallback: Fallback = "partial", default: Hashable = MAJORITY
     ) -> NDArray[Any]:
         """A class for each object: that with most votes from the rules that match.
 
@@ -184,8 +190,9 @@ class RuleSet:
         """
         return self._decide(Objects(objects, self.attributes, self._tested), fallback, default)[0]
 
+    @checked
     def classify(
-        self, objects: Any, *, fallback: Fallback = "partial", default: Any = MAJORITY
+        self, objects: Any, *, fallback: Fallback = "partial", default: Hashable = MAJORITY
     ) -> pd.DataFrame:
         """Each object's `prediction`, and `how` it came: "matched", "fallback" or "default"."""
         given = Objects(objects, self.attributes, self._tested)
@@ -193,13 +200,21 @@ class RuleSet:
         column = pd.Series(predictions, given.index, predictions.dtype)
         return pd.DataFrame({"prediction": column}).assign(how=_HOW[how])
 
+    @checked
     def predict_proba(self, objects: Any, *, fallback: Fallback = "partial") -> pd.DataFrame:
         """Each class's share of the votes; with no vote, its share of the training table."""
         given = Objects(objects, self.attributes, self._tested)
-        return pd.DataFrame(self._shares(given, fallback)[0].T, given.index, list(self.classes))
+        if len(given) * len(self.classes) > MOST_PROBABILITIES:
+            raise TooLargeError(
+                f"{len(given):,} objects in {len(self.classes):,} classes have over "
+                f"{MOST_PROBABILITIES:,} probabilities; ask for fewer objects at a time"
+            )
+        shares = np.hstack([some for some, _ in self._shares(given, fallback)])
+        return pd.DataFrame(shares.T, given.index, list(self.classes))
 
+    @checked
     def explain(
-        self, one: Any, *, fallback: Fallback = "partial", default: Any = MAJORITY
+        self, one: Any, *, fallback: Fallback = "partial", default: Hashable = MAJORITY
     ) -> Explanation:
         """The prediction for one object, and the rules behind it with their votes."""
         given = Objects(one, self.attributes, self._tested)
@@ -211,17 +226,18 @@ class RuleSet:
         votes.sort(key=lambda entry: -entry[1])
         return Explanation(predictions.tolist()[0], str(_HOW[how[0]]), votes)
 
+    @checked
     def match_counts(self, table: DecisionTable) -> tuple[Ints, Ints]:
         """For each rule, how many of a table's objects it matches, and how many it gets right."""
         table = as_trained(table, self._tested)
-        return match_counts(table, self._drafts, self.missing, training=False)
+        return match_counts(table, self.drafts, self.missing, training=False)
 
     def fired(self, objects: Any) -> pd.DataFrame:
         """For each object and each decision of the rules, whether a rule for it matches."""
         given, voters = Objects(objects, self.attributes, self._tested), self._voters
         votes = voters.of_matching(voters.matcher.positions(given))
         used = np.unique(voters.decision)
-        decisions = pd.Index([voters.outcomes[own] for own in used], tupleize_cols=False)
+        decisions = pd.Index([voters.outcomes[number] for number in used], tupleize_cols=False)
         return pd.DataFrame(votes[used].T > 0, given.index, decisions)
 
     @cached_property
@@ -232,21 +248,28 @@ class RuleSet:
     def _voters(self) -> Voters:
         return Voters(self.rules, list(self.classes), self.spans, self.missing)
 
-    def _shares(self, objects: Objects, fallback: Fallback) -> tuple[Floats, Ints]:
-        votes, how = self._voters.votes(objects, fallback)
+    def _shares(self, objects: Objects, fallback: Fallback) -> Iterator[tuple[Floats, Ints]]:
+        if isinstance(fallback, Closeness):
+            fallback.require_attributes(self.attributes)
         sizes = np.array(list(self.classes.values()), float)[:, None]
-        votes[:, how == DEFAULT] = sizes
-        # A tie goes to the larger class, in the probabilities as in the prediction.
-        leading = votes >= votes.max(axis=0) * (1 - 1e-12)
-        tied = np.flatnonzero(leading.sum(axis=0) > 1)
-        votes[(leading[:, tied] * sizes).argmax(axis=0), tied] *= 1 + 1e-9
-        return votes / votes.sum(axis=0), how
+        for votes, how in self._voters.votes(objects, fallback):
+            votes[:, how == DEFAULT] = sizes
+            # A tie goes to the larger class, in the probabilities as in the prediction.
+            leading = votes >= votes.max(axis=0) * (1 - 1e-12)
+            tied = np.flatnonzero(leading.sum(axis=0) > 1)
+            votes[(leading[:, tied] * sizes).argmax(axis=0), tied] *= 1 + 1e-9
+            yield votes / votes.sum(axis=0), how
 
     def _decide(
         self, objects: Objects, fallback: Fallback, default: Any
     ) -> tuple[NDArray[Any], Ints]:
-        shares, how = self._shares(objects, fallback)
-        labels, chosen = list(self.classes), shares.argmax(axis=0)
+        stretches = [
+            (shares.argmax(axis=0), how) for shares, how in self._shares(objects, fallback)
+        ]
+        labels, (chosen, how) = (
+            list(self.classes),
+            map(np.concatenate, zip(*stretches, strict=True)),
+        )
         if default != MAJORITY:
             labels.append(next((label for label in labels if str(label) == str(default)), default))
             chosen[how == DEFAULT] = len(labels) - 1
@@ -256,7 +279,15 @@ class RuleSet:
     # Display and saving
 
     def to_frame(self) -> pd.DataFrame:
-        columns = ["conditions", "decision", "length", "support", "confidence", "coverage"]
+        columns = [
+            "conditions",
+            "decision",
+            "length",
+            "support",
+            "confidence",
+            "coverage",
+            "certain",
+        ]
         rows = [
             (
                 r.left_side,
@@ -265,6 +296,7 @@ class RuleSet:
                 r.support,
                 r.confidence,
                 r.coverage,
+                r.certain,
             )
             for r in self
         ]
@@ -275,7 +307,7 @@ class RuleSet:
             "rules": [rule.to_dict() for rule in self.rules],
             "size": len(self),
             "method": self.method,
-            **(self.proven._asdict() if self.proven else {}),
+            **(self.proven._asdict() if self.proven else {"stopped_by": self.stopped_by}),
             "seconds": self.seconds,
             "decision": self.decision,
             "classes": [{"label": label, "size": size} for label, size in self.classes.items()],
@@ -294,21 +326,41 @@ class RuleSet:
         spans = {name: float(span) for name, span in saved["spans"].items()}
         proven = None
         if "status" in saved:
-            proven = Proven(Status(saved["status"]), *(saved[key] for key in Proven._fields[1:]))
+            bounds = saved["cost"], saved["lower_bound"], saved["stopped_by"]
+            proven = Proven(Status(saved["status"]), *bounds, saved.get("scope", ""))
         return cls(
-            rules, saved["decision"], sizes, tuple(saved["attributes"]), spans,
-            saved["method"], proven, saved["seconds"], tuple(saved["notes"]),
-            saved.get("missing", "value"), columns,
-        )  # fmt: skip
+            rules=rules,
+            decision=saved["decision"],
+            classes=sizes,
+            attributes=tuple(saved["attributes"]),
+            spans=spans,
+            method=saved["method"],
+            proven=proven,
+            seconds=saved["seconds"],
+            notes=tuple(saved["notes"]),
+            missing=saved.get("missing", "value"),
+            columns=columns,
+            stopped_by=None if proven else saved.get("stopped_by"),
+        )
 
     def report(self, most: int | None = None) -> str:
         title = f"{counted(len(self), 'rule')} ({self.method}, {self.seconds:.3f} s)"
-        if self.proven and self.proven.status == Status.OPTIMAL:
-            title += ": proven optimal"
-        elif self.proven:
-            _, cost, bound, limit = self.proven
-            title += f": not proven optimal; cost {cost}, lower bound {bound}; stopped by {limit}"
         lines = [rule.text(self.decision) for rule in self.rules[:most]]
+        certain = sum(rule.certain for rule in self)
+        if certain < len(self):
+            title += f", {certain:,} of them certain"
+            marks = ("  certain" * rule.certain for rule in self.rules[:most])
+            lines = [line + mark for line, mark in zip(lines, marks, strict=True)]
+        elif certain:
+            title += ", all certain"
+        if self.proven:
+            status, cost, bound, limit, scope = self.proven
+            title += (
+                f": {'' if status == Status.OPTIMAL else 'not '}proven optimal {scope}".rstrip()
+            )
+            title += f"; cost {cost}, lower bound {bound}; stopped by {limit}" if limit else ""
+        elif self.stopped_by:
+            title += f": INCOMPLETE, stopped by {self.stopped_by}"
         rest = [f"... {len(self) - len(lines):,} more"] if len(lines) < len(self) else []
         return "\n".join([title, *lines, *rest])
 

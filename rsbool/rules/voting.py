@@ -1,22 +1,24 @@
 """From matches to votes."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from rsbool.arrays import Floats, Ints
-from rsbool.errors import InputError
+from rsbool.boolean.effort import checkpoint
+from rsbool.choices import FallbackName
 from rsbool.rules.closeness import Closeness
 from rsbool.rules.matching import Matcher
 from rsbool.rules.objects import Objects
 from rsbool.rules.rule import Rule
 from rsbool.rules.scale import numbers_of
 
-Fallback = Literal["partial", "closeness", "none"] | Closeness
+Fallback = FallbackName | Closeness
 
 MATCHED, FALLBACK, DEFAULT = 0, 1, 2
 TIE_BREAK = 1e-7
+VOTES_AT_ONCE = 4_000_000  # objects times classes
 
 
 class Voters:
@@ -42,10 +44,18 @@ class Voters:
         self.decision = np.array([number[rule.decision] for rule in rules], np.int32)
         self.weight = np.array([rule.support * max(len(rule), 1) for rule in rules], float)
 
-    def votes(self, objects: Objects, fallback: Fallback) -> tuple[Floats, Ints]:
-        """The votes by class, then object; and for each object MATCHED, FALLBACK or DEFAULT."""
-        fallback = _checked(fallback)
-        positions = self.matcher.positions(objects)
+    def votes(self, objects: Objects, fallback: Fallback) -> Iterator[tuple[Floats, Ints]]:
+        """For one stretch of objects after another: the votes by class, then object; and for each
+        object MATCHED, FALLBACK or DEFAULT."""
+        fallback, positions = _named(fallback), self.matcher.positions(objects)
+        numbers = self._numbers(objects) if isinstance(fallback, Closeness) else np.zeros((0, 0))
+        step = max(VOTES_AT_ONCE // max(len(self.outcomes), len(self.decision) // 16), 1)
+        for start in range(0, max(len(objects), 1), step):
+            checkpoint()
+            some = np.ascontiguousarray(positions[:, start : start + step])
+            yield self._votes(some, numbers[:, start : start + step], fallback)
+
+    def _votes(self, positions: Ints, numbers: Floats, fallback: Fallback) -> tuple[Floats, Ints]:
         votes = self.of_matching(positions)
         rest = np.flatnonzero(~votes.any(axis=0))
         second = np.zeros((len(votes), len(rest)))
@@ -54,7 +64,7 @@ class Voters:
                 positions.take(rest, axis=1), self.decision, self.weight, second
             )
         elif isinstance(fallback, Closeness) and len(rest) and self.matcher.conditions:
-            numbers, step = self._numbers(objects), 10**6 // len(self.matcher.conditions) + 1
+            step = 10**6 // len(self.matcher.conditions) + 1
             for start in range(0, len(rest), step):
                 some = rest[start : start + step]
                 shares = self._nearest(fallback, positions[:, some], numbers[:, some])
@@ -62,11 +72,11 @@ class Voters:
                     second[:, start : start + step], self.decision, shares * self.weight[:, None]
                 )
         votes[:, rest] = second
-        how = np.full(len(objects), MATCHED)
+        how = np.full(positions.shape[1], MATCHED)
         how[rest] = np.where(second.any(axis=0), FALLBACK, DEFAULT)
-        for own, (classes, named) in zip(votes[self._classes :], self._unions, strict=True):
-            votes[classes] += own
-            votes[named] += own * TIE_BREAK
+        for cast, (classes, named) in zip(votes[self._classes :], self._unions, strict=True):
+            votes[classes] += cast
+            votes[named] += cast * TIE_BREAK
         return votes[: self._classes], how
 
     def of_matching(self, positions: Ints) -> Floats:
@@ -78,7 +88,7 @@ class Voters:
 
     def shares(self, one: Objects, fallback: Fallback) -> Floats:
         """How much of its vote each rule casts for a single object."""
-        fallback, positions = _checked(fallback), self.matcher.positions(one)
+        fallback, positions = _named(fallback), self.matcher.positions(one)
         start = self.matcher.tests.start
         held = np.diff(np.append(0, np.cumsum(self.matcher.holds(positions)))[start])
         matching = held == np.diff(start)
@@ -89,14 +99,13 @@ class Voters:
         return np.asarray(held / np.diff(start))
 
     def _numbers(self, objects: Objects) -> Floats:
-        return np.array([numbers_of(*objects.column(name)) for name in self.matcher.scales])
+        numbers = [numbers_of(*objects.column(name)) for name in self.matcher.scales]
+        return np.array(numbers).reshape(len(numbers), len(objects))
 
     def _nearest(self, closeness: Closeness, positions: Ints, numbers: Floats) -> Floats:
         near = closeness.of(self.matcher, self.matcher.holds(positions), numbers, self._spans)
         return np.asarray(near * (near >= near.max(axis=0) - 1e-12))
 
 
-def _checked(fallback: Fallback) -> Fallback:
-    if not isinstance(fallback, Closeness) and fallback not in ("partial", "closeness", "none"):
-        raise InputError(f"fallback must be 'partial', 'closeness' or 'none'; got {fallback!r}")
+def _named(fallback: Fallback) -> Fallback:
     return Closeness() if fallback == "closeness" else fallback

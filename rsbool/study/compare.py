@@ -6,29 +6,28 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, get_args
 
-from rsbool.boolean.effort import Effort
-from rsbool.boolean.proof import Engine
-from rsbool.cuts.discretize import METHODS
+from rsbool.arguments import changed, check, checked, refuse_unused
+from rsbool.choices import CutMethod, Engine, ReductMethod
 from rsbool.cuts.optimal import with_neighbours
 from rsbool.cuts.result import CutResult
-from rsbool.discernibility.matrix import Discernibility, as_matrix
-from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
+from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
 from rsbool.errors import InputError, Interrupted
 from rsbool.io.files import FilePath
 from rsbool.io.tables import read_table, table_files
-from rsbool.progress import Report
-from rsbool.study.cells import Cell, Heuristic, Row, Settings
+from rsbool.search.options import DEFAULT_TIME_LIMIT, Options, ShowProgress
 from rsbool.study.comparison import Comparison
 from rsbool.study.running import Runner, on_cluster
 from rsbool.study.store import Store
-from rsbool.table.names import Names
+from rsbool.study.trials import Heuristic, Row, StudySettings, Trial
+from rsbool.table.names import Names, name_list
 from rsbool.wording import listed
 
-_METHODS = {"cuts": (*METHODS, "md-random"), "reduct": ("greedy", "exact")}
+_METHODS = {"cuts": (*get_args(CutMethod), "md-random"), "reduct": get_args(ReductMethod)}
 
 
+@checked
 def compare(
     tables: Any,
     s: int | str | Iterable[int | str] = "k",
@@ -48,7 +47,7 @@ def compare(
     n_jobs: int = 1,
     scheduler: str | None = None,
     store: FilePath | None = None,
-    progress: bool | Report | None = None,
+    progress: ShowProgress = None,
 ) -> Comparison:
     """Run each method on each table: tables, matrices, files or folders of files.
 
@@ -57,30 +56,52 @@ def compare(
     its extension, to options for `read_table`. `reducts` and `accuracy` ask for more columns.
     With a `store` folder a study resumes. Ctrl-C raises `Interrupted` with the rows so far.
     """
+    given, chosen = dict(locals()), _chosen(methods, problems, heuristics or {})
+    _refuse_unused(given, chosen)
+    options = Options.among(given)
     seeds = [seed] if seeds is None else list(dict.fromkeys(seeds))
-    for own in seeds:
-        Search(Effort(time_limit, work_limit), engine, own, n_jobs)
-    settings = Settings(time_limit, work_limit, engine, reducts, accuracy, clean_timings)
+    for one in seeds:
+        check("seed", one, int)
+    each = replace(options, n_jobs=1, scheduler=None, progress=False)
+    settings = StudySettings(each, reducts, accuracy, clean_timings)
     matrices = _matrices(tables, kinds or {})
-    plan = _plan(matrices, s, _chosen(methods, problems, heuristics or {}), seeds)
-    cells = {
-        key: Cell(row, matrix, settings, (heuristics or {}).get(row.method), progress=progress)
+    for matrix in matrices.values() if accuracy else ():
+        matrix.table.require_decision()
+    plan = _plan(matrices, s, chosen, seeds)
+    trials = {
+        key: Trial(row, matrix, settings, (heuristics or {}).get(row.method), progress=progress)
         for key, (row, matrix) in enumerate(plan)
     }
     runner = Runner(None if store is None else Store(store), -1 if scheduler else n_jobs)
-    for key, cell in list(cells.items()):
-        if cell.row.s is not None and not 1 <= cell.row.s <= len(cell.matrix.attributes):
-            runner.rows[key] = cells.pop(key).row
+    for key, trial in list(trials.items()):
+        if trial.row.s is not None and not 1 <= trial.row.s <= len(trial.matrix.attributes):
+            runner.rows[key] = trials.pop(key).row
 
     def so_far() -> Comparison:
         return Comparison([row for _, row in sorted(runner.rows.items())], settings)
 
     try:
         with on_cluster(scheduler):
-            _run_sweeps(cells, runner, [] if clean_timings else _sweeps(cells))
+            _run_sweeps(trials, runner, [] if clean_timings else _sweeps(trials))
     except KeyboardInterrupt:
         raise Interrupted(so_far()) from None
     return so_far()
+
+
+def _refuse_unused(given: dict[str, Any], chosen: dict[str, list[str]]) -> None:
+    methods = {method for of_problem in chosen.values() for method in of_problem}
+    if "cuts" not in chosen:
+        refuse_unused(compare, given, ["heuristics", "s", "reducts"], "without the problem 'cuts'")
+    if "exact" not in methods:
+        unused = ["work_limit", "engine", "clean_timings", *["time_limit"] * (not given["reducts"])]
+        refuse_unused(compare, given, unused, "without the method 'exact'")
+    if given["seeds"] is not None:
+        refuse_unused(compare, given, ["seed"], "with seeds")
+    asked = name_list(changed(compare, given).get("methods", ()))
+    if idle := [method for method in asked if method not in methods]:
+        raise InputError(
+            f"the method {idle[0]!r} is not for the problem {listed(map(repr, chosen))}"
+        )
 
 
 def _matrices(tables: Any, kinds: Mapping[str, Mapping[str, Any]]) -> dict[str, Discernibility]:
@@ -89,6 +110,7 @@ def _matrices(tables: Any, kinds: Mapping[str, Mapping[str, Any]]) -> dict[str, 
     many = isinstance(tables, list | tuple | set | Iterator)
     for given in tables if many else [tables]:
         if not isinstance(given, str | os.PathLike):
+            check("each table", given, Source | FilePath)
             matrices.append(as_matrix(given))
             continue
         for path, name in table_files(given):
@@ -108,13 +130,13 @@ def _chosen(
     methods: Names, problems: Names, heuristics: Mapping[str, Heuristic]
 ) -> dict[str, list[str]]:
     """The methods for each problem, the exact one last."""
-    methods, problems = (
-        [own] if isinstance(own, str) else list(map(str, own)) for own in (methods, problems)
-    )
+    methods, problems = name_list(methods), name_list(problems)
     known = [*_METHODS["cuts"], "greedy"]
     for given, allowed in ((methods, known), (problems, list(_METHODS))):
         if unknown := [name for name in given if name not in allowed]:
             raise InputError(f"unknown choice {unknown[0]!r}; there are: {', '.join(allowed)}")
+    for name, heuristic in heuristics.items():
+        check(f"the heuristic {name!r}", heuristic, Heuristic)
     if taken := [name for name in heuristics if name in known]:
         raise InputError(f"the name {taken[0]!r} is taken; give the heuristic another")
     return {
@@ -135,8 +157,8 @@ def _plan(
     wanted = [s] if isinstance(s, str) or not isinstance(s, Iterable) else list(s)
     for (name, matrix), problem in product(matrices.items(), methods):
         values: Any = _values_of_s(wanted, len(matrix.attributes)) if problem == "cuts" else [None]
-        for own, method, seed in product(values, methods[problem], seeds):
-            yield Row(name, problem, own, method, seed), matrix
+        for value, method, seed in product(values, methods[problem], seeds):
+            yield Row(name, problem, value, method, seed), matrix
 
 
 def _values_of_s(wanted: list[int | str], k: int) -> list[int]:
@@ -151,18 +173,18 @@ def _values_of_s(wanted: list[int | str], k: int) -> list[int]:
     return list(dict.fromkeys(values))
 
 
-def _sweeps(cells: dict[int, Cell]) -> list[list[int]]:
+def _sweeps(trials: dict[int, Trial]) -> list[list[int]]:
     """The keys of the exact searches for cuts that share a table and a seed, by ascending s."""
     sweeps: dict[tuple[str, int], list[int]] = {}
-    for key, cell in sorted(cells.items(), key=lambda item: item[1].row.s or 0):
-        if (cell.row.problem, cell.row.method) == ("cuts", "exact"):
-            sweeps.setdefault((cell.row.table, cell.row.seed), []).append(key)
+    for key, trial in sorted(trials.items(), key=lambda item: item[1].row.s or 0):
+        if (trial.row.problem, trial.row.method) == ("cuts", "exact"):
+            sweeps.setdefault((trial.row.table, trial.row.seed), []).append(key)
     return list(sweeps.values())
 
 
-def _run_sweeps(cells: dict[int, Cell], runner: Runner, sweeps: list[list[int]]) -> None:
+def _run_sweeps(trials: dict[int, Trial], runner: Runner, sweeps: list[list[int]]) -> None:
     """Every second s waits, and starts from its neighbours' answers and bounds. Whatever the
-    number of workers, each cell then has the same inputs. At the end all pass theirs on."""
+    number of workers, each trial then has the same inputs. At the end all pass theirs on."""
 
     def results(keys: Iterable[int]) -> tuple[CutResult, ...]:
         found = (runner.rows[key].result for key in keys)
@@ -173,15 +195,17 @@ def _run_sweeps(cells: dict[int, Cell], runner: Runner, sweeps: list[list[int]])
         for sweep in sweeps
         for place in range(1, len(sweep), 2)
     }
-    runner.run({key: cell for key, cell in cells.items() if key not in beside})
-    runner.run({key: replace(cells[key], neighbours=results(own)) for key, own in beside.items()})
+    runner.run({key: trial for key, trial in trials.items() if key not in beside})
+    runner.run(
+        {key: replace(trials[key], neighbours=results(near)) for key, near in beside.items()}
+    )
     for sweep in sweeps:
         known = results(sweep)
         for key in sweep:
             row = runner.rows[key]
             if isinstance(row.result, CutResult):
-                better = with_neighbours(cells[key].matrix, row.result, known)
+                better = with_neighbours(trials[key].matrix, row.result, known)
                 measures = (
-                    row.measures if better.cuts == row.result.cuts else cells[key].measure(better)
+                    row.measures if better.cuts == row.result.cuts else trials[key].measure(better)
                 )
                 runner.rows[key] = replace(row, result=better, measures=measures)

@@ -1,25 +1,26 @@
 """The rows of a study, as a frame, as text and as files."""
 
 import platform
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 from importlib.metadata import version
 from io import StringIO
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 import rsbool
+from rsbool.arguments import checked
 from rsbool.cuts.result import CutResult
-from rsbool.discernibility.result import Status
 from rsbool.io.exports import latex_table, markdown_table
 from rsbool.io.files import FilePath, write_bytes
 from rsbool.io.formats.delimited import csv_text
 from rsbool.io.results import as_json
+from rsbool.io.saved import check_extension
 from rsbool.notebook import card
-from rsbool.study.cells import Row, Settings
+from rsbool.search.result import Status
+from rsbool.study.trials import Row, StudySettings
 from rsbool.wording import aligned
 
 COLUMNS = [
@@ -28,6 +29,7 @@ COLUMNS = [
 ]
 _ON_REQUEST = ["reducts", "surviving_reducts", "accuracy", "error"]
 _NOT_COUNTS = {"table", "problem", "method", "status", "seconds", "accuracy", "error"}
+EXTENSIONS = (".json", ".txt", ".csv", ".tex", ".md", ".html")
 _STYLE = "body{font-family:sans-serif;margin:2em}td,th{padding:.15em .7em;text-align:left}"
 
 
@@ -37,7 +39,7 @@ class Comparison:
     the optimum is proven."""
 
     rows: list[Row]
-    settings: Settings
+    settings: StudySettings
 
     @cached_property
     def _records(self) -> list[dict[str, Any]]:
@@ -78,7 +80,7 @@ class Comparison:
     def notes(self) -> tuple[str, ...]:
         said = ((row.table, row.result.notes if row.result else [row.error]) for row in self.rows)
         return tuple(
-            dict.fromkeys(f"{table}: {note}" for table, own in said for note in own if note)
+            dict.fromkeys(f"{table}: {note}" for table, notes in said for note in notes if note)
         )
 
     @property
@@ -89,13 +91,13 @@ class Comparison:
             "python": platform.python_version(),
             **{name: version(name) for name in ("numpy", "numba", "python-sat")},
             "seeds": sorted({row.seed for row in self.rows}),
-            **asdict(self.settings),
+            **self.settings.to_dict(),
         }
 
     def to_dict(self) -> dict[str, Any]:
         return {"rows": self._records, "provenance": self.provenance, "notes": list(self.notes)}
 
-    def _cells(self) -> list[list[Any]]:
+    def _lines(self) -> list[list[Any]]:
         """For people: the excess is one column, and the seed is left out if there is only one."""
         hidden = {"excess_high", "error", *(["seed"] * (len(self.provenance["seeds"]) < 2))}
         columns = [name for name in self._columns if name not in hidden]
@@ -113,20 +115,21 @@ class Comparison:
         """The sizes, and the cuts themselves when there is one table, one s and one seed."""
         results = [row.result for row in self.rows if isinstance(row.result, CutResult)]
         if not results or len({result.method for result in results}) < len(results):
-            return aligned(self._cells())
-        return f"{_side_by_side(results)}\n\n{aligned(self._cells())}"
+            return aligned(self._lines())
+        return f"{_side_by_side(results)}\n\n{aligned(self._lines())}"
 
+    @checked
     def save(self, path: FilePath) -> None:
-        """As .csv, .md, .tex, a self-contained .html report, .txt, or else JSON."""
+        """As .csv, .md, .tex, a self-contained .html report, .txt, or JSON."""
         about = ", ".join(f"{name} {value}" for name, value in self.provenance.items())
-        suffix = Path(path).suffix.lower()
+        suffix = check_extension(path, EXTENSIONS)
         if suffix == ".csv":
             rows = ([*map(record.get, self._columns), about] for record in self._records)
             text = csv_text([[*self._columns, "provenance"], *rows])
         elif suffix == ".md":
-            text = f"{markdown_table(self._cells())}\n{about}\n"
+            text = f"{markdown_table(self._lines())}\n{about}\n"
         elif suffix == ".tex":
-            text = f"% {about}\n{latex_table(self._cells())}"
+            text = f"% {about}\n{latex_table(self._lines())}"
         elif suffix == ".html":
             text = self._page(about)
         else:
@@ -140,7 +143,7 @@ class Comparison:
 
         picture = StringIO()
         plots.of_study(self.to_frame()).savefig(picture, format="svg", metadata={"Date": None})
-        head, *body = self._cells()
+        head, *body = self._lines()
         notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
         return (
             f'<!doctype html><html lang="en"><meta charset="utf-8"><title>rsbool study</title>'
@@ -154,7 +157,7 @@ class Comparison:
         return "\n".join([self.report(), *self.notes])
 
     def _repr_html_(self) -> str:
-        head, *body = self._cells()
+        head, *body = self._lines()
         errors = [f"{row.table}: {row.error}" for row in self.rows if row.error]
         return card(
             "Heuristics beside the optimum", pd.DataFrame(body, columns=head), errors, index=False

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rsbool.arguments import checked
 from rsbool.cuts.problem import CutProblem
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.table.assumptions import identifier_sign
@@ -61,6 +62,7 @@ class Description:
         return "\n".join([self.report(), *self.notes])
 
 
+@checked
 def describe(table: Source) -> Description:
     """Kinds, missing values, duplicates, contradictions, constant and identifier-like columns."""
     matrix = as_matrix(table)
@@ -82,9 +84,9 @@ def describe(table: Source) -> Description:
         decision=decision.name if decision else None,
         classes=dict(zip(map(str, decision.values), sizes, strict=True)) if decision else {},
         consistent=matrix.consistent,
-        duplicates=objects - len(matrix.cells),
+        duplicates=objects - len(matrix.relation.subblocks),
         contradictions=matrix.contradictions,
         pairs=matrix.pair_count,
         candidate_cuts=sum(max(len(a.values) - 1, 0) for a in matrix.attributes if a.numeric),
-        notes=matrix.notes if matrix.relation else CutProblem(matrix).notes,
+        notes=CutProblem(matrix).notes if matrix.needs_cuts else matrix.notes,
     )  # fmt: skip

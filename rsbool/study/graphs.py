@@ -9,6 +9,7 @@ import networkx as nx
 import numpy as np
 
 from rsbool.approximation.space import space_of
+from rsbool.arguments import checked
 from rsbool.discernibility.matrix import Source
 from rsbool.errors import InputError, TooLargeError
 from rsbool.reducts.enumerate import all_reducts
@@ -17,11 +18,12 @@ from rsbool.table.names import Names
 MOST_EDGES = 2_000_000
 
 
+@checked
 def conflict_graph(table: Source, attributes: Names | None = None) -> "nx.Graph[Any]":
     """The objects, with an edge for each pair that has different decisions and equal values on
     the attributes (by default all). Each node has its `decision`."""
     space = space_of(table, attributes)
-    space.matrix.require_equality("the conflict graph")
+    space.matrix.require_elementary_sets("the conflict graph")
     decision, index = space.table.require_decision(), space.table.index
     if not index.is_unique:
         raise InputError("the row labels repeat, so they cannot name the nodes of a graph")
@@ -39,6 +41,7 @@ def conflict_graph(table: Source, attributes: Names | None = None) -> "nx.Graph[
     return graph
 
 
+@checked
 def reduct_graph(reducts: Source | Iterable[Iterable[str]]) -> "nx.Graph[str]":
     """The attributes of some reducts, or of all those of a table. A node's `reducts` and an
     edge's `weight` count the reducts that hold the attribute, or both."""

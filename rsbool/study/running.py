@@ -1,4 +1,4 @@
-"""Running cells here, in worker processes, or on a Dask cluster."""
+"""Running trials here, in worker processes, or on a Dask cluster."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -6,53 +6,58 @@ from dataclasses import replace
 
 from joblib import Parallel, delayed, parallel_config
 
-from rsbool.cluster import connected
 from rsbool.cuts.result import CutResult
 from rsbool.errors import Interrupted
 from rsbool.reducts.result import ReductResult
-from rsbool.study.cells import Cell, Row
+from rsbool.search.cluster import connected
 from rsbool.study.store import Store
+from rsbool.study.trials import Row, Trial
 
 
 class Runner:
-    """`rows` has each cell's row, by its key, from the moment it is known."""
+    """`rows` has each trial's row, by its key, from the moment it is known."""
 
     def __init__(self, store: Store | None, n_jobs: int) -> None:
         self.rows: dict[int, Row] = {}
         self._store, self._n_jobs = store, n_jobs
 
-    def run(self, cells: dict[int, Cell]) -> None:
-        for key, cell in cells.items():
-            if self._store and (row := self._store.get(cell)):
+    def run(self, trials: dict[int, Trial]) -> None:
+        for key, trial in trials.items():
+            if self._store and (row := self._store.get(trial)):
                 self.rows[key] = row
-        waiting = {key: cell for key, cell in cells.items() if key not in self.rows}
+        waiting = {key: trial for key, trial in trials.items() if key not in self.rows}
         for key, row in (
             self._serially(waiting) if self._n_jobs == 1 else self._in_parallel(waiting)
         ):
             self.rows[key] = row
             if self._store:
-                self._store.put(cells[key], row)
+                self._store.put(trials[key], row)
 
-    def _serially(self, cells: dict[int, Cell]) -> Iterator[tuple[int, Row]]:
-        for key, cell in cells.items():
+    def _serially(self, trials: dict[int, Trial]) -> Iterator[tuple[int, Row]]:
+        for key, trial in trials.items():
             try:
-                yield _run(key, cell)
+                yield _run(key, trial)
             except Interrupted as stop:  # shown, but not stored
-                if isinstance(stop.result, CutResult | ReductResult) and not cell.settings.accuracy:
-                    self.rows[key] = replace(cell.row, result=stop.result)
+                if (
+                    isinstance(stop.result, CutResult | ReductResult)
+                    and not trial.settings.accuracy
+                ):
+                    self.rows[key] = replace(trial.row, result=stop.result)
                 raise
 
-    def _in_parallel(self, cells: dict[int, Cell]) -> Iterator[tuple[int, Row]]:
-        # The long cells go first. Shared arrays would be read-only, and need kernels of their own.
-        order = sorted(cells, key=lambda key: cells[key].row.method != "exact")
+    def _in_parallel(self, trials: dict[int, Trial]) -> Iterator[tuple[int, Row]]:
+        # The long trials go first. Shared arrays would be read-only, and need kernels of their own.
+        order = sorted(trials, key=lambda key: trials[key].row.method != "exact")
         workers = Parallel(
             self._n_jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None
         )
-        yield from workers(delayed(_run)(key, replace(cells[key], progress=False)) for key in order)
+        yield from workers(
+            delayed(_run)(key, replace(trials[key], progress=False)) for key in order
+        )
 
 
-def _run(key: int, cell: Cell) -> tuple[int, Row]:
-    return key, cell.run()
+def _run(key: int, trial: Trial) -> tuple[int, Row]:
+    return key, trial.run()
 
 
 @contextmanager

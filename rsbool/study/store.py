@@ -1,10 +1,10 @@
-"""Finished cells on disk, so that a study can be killed and started again."""
+"""Finished trials on disk, so that a study can be killed and started again."""
 
 import hashlib
 import inspect
 import json
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,47 +14,47 @@ import rsbool
 from rsbool.cuts.result import CutResult
 from rsbool.errors import InputError
 from rsbool.io.files import FilePath, write_bytes
-from rsbool.io.results import as_json, table_record
+from rsbool.io.results import as_json
 from rsbool.reducts.result import ReductResult
-from rsbool.study.cells import Cell, Row
+from rsbool.study.trials import Row, Trial
 
 
 class Store:
-    """A file for each cell, named by a hash of all that its outcome depends on."""
+    """A file for each trial, named by a hash of all that its outcome depends on."""
 
     def __init__(self, folder: FilePath) -> None:
         self._folder = Path(folder)
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InputError(f"cannot keep cells in {folder}: {error.strerror}") from None
+            raise InputError(f"cannot keep trials in {folder}: {error.strerror}") from None
 
-    def _path(self, cell: Cell) -> Path:
-        row = cell.row
+    def _path(self, trial: Trial) -> Path:
+        row = trial.row
         identity = [
             rsbool.__version__,
-            table_record(cell.matrix),
+            trial.matrix.record,
             [row.problem, row.s, row.method, row.seed],
-            asdict(cell.settings),
-            [neighbour.s for neighbour in cell.neighbours],
-            cell.heuristic and _identity(cell.heuristic),
+            trial.settings.to_dict(),
+            [neighbour.s for neighbour in trial.neighbours],
+            trial.heuristic and _identity(trial.heuristic),
         ]
         return (
             self._folder / f"{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]}.json"
         )
 
-    def get(self, cell: Cell) -> Row | None:
+    def get(self, trial: Trial) -> Row | None:
         with suppress(OSError, ValueError, LookupError, TypeError):  # then it is computed again
-            saved = json.loads(self._path(cell).read_bytes())
-            result = (CutResult if cell.row.problem == "cuts" else ReductResult).from_dict(saved)
-            return replace(cell.row, result=result, measures=saved["measures"])
+            saved = json.loads(self._path(trial).read_bytes())
+            result = (CutResult if trial.row.problem == "cuts" else ReductResult).from_dict(saved)
+            return replace(trial.row, result=result, measures=saved["measures"])
         return None
 
-    def put(self, cell: Cell, row: Row) -> None:
+    def put(self, trial: Trial, row: Row) -> None:
         if row.result:
             kind = "cuts" if row.problem == "cuts" else "reducts"
-            context = {"measures": row.measures, "tables": [table_record(cell.matrix)]}
-            write_bytes(self._path(cell), as_json(kind, row.result.to_dict(), **context).encode())
+            document = as_json(kind, row.result.to_dict(), measures=row.measures)
+            write_bytes(self._path(trial), document.encode())
 
 
 def _identity(value: Any, depth: int = 0) -> Any:
@@ -74,4 +74,4 @@ def _identity(value: Any, depth: int = 0) -> Any:
             [code.co_code, code.co_names, [c for c in code.co_consts if not inspect.iscode(c)]]
         )
     named = {**known.globals, **known.nonlocals, "": (value.__defaults__, value.__kwdefaults__)}
-    return [text, {name: _identity(own, depth + 1) for name, own in sorted(named.items())}]
+    return [text, {name: _identity(used, depth + 1) for name, used in sorted(named.items())}]

@@ -1,41 +1,87 @@
 """Handing a result and its table to the independent checker."""
 
-from collections.abc import Mapping
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
+from typing import cast
 
-from rsbool.discernibility.matrix import Source, as_matrix
-from rsbool.discernibility.result import Result
+from rsbool.arguments import checked
+from rsbool.boolean.effort import checkpoint
+from rsbool.choices import Preserve
+from rsbool.cuts.cut_set import CutSet
+from rsbool.cuts.result import CutResult
+from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
 from rsbool.errors import InputError
 from rsbool.io.files import FilePath, replacing
-from rsbool.io.results import marks_digest
-from rsbool.io.saved import read_document
+from rsbool.io.saved import load
+from rsbool.reducts.result import ReductResult
+from rsbool.search.driver import Driver
+from rsbool.search.options import Options, ShowProgress
+from rsbool.search.question import Question
 from rsbool.verification.verify import Verification, verify_saved
 
 
+@checked
 def verify(
     table: Source,
-    result: Result | FilePath,
+    result: CutResult | ReductResult | FilePath,
     *,
     time_limit: float | None = 60,
     cnf: FilePath | None = None,
     proof: FilePath | None = None,
+    progress: ShowProgress = None,
 ) -> Verification:
     """Check that a result, or a saved one, is valid and that its certificate forces its bound.
 
-    `cnf` and `proof` are files for the formula "one fewer is enough" and its DRUP refutation.
+    The question is the one that the result carries. If `table` is a matrix, its settings must be
+    those. `cnf` and `proof` are files for the formula "one fewer is enough" and its DRUP
+    refutation.
     """
-    matrix = as_matrix(table)
-    saved = result.to_dict() if isinstance(result, Result) else read_document(result)
-    record = saved_table(saved)
-    table = matrix.table
-    same = record.get("fingerprint") == table.fingerprint if record else True
-    if not same or ("marks" in record and record["marks"] != marks_digest(table)):
-        return Verification(False, None, "this is not the table that the result was found for")
-    settings = {"beta": float(matrix.beta), "prefer": None, **matrix.settings}
-    if record:  # version 1 knew only equality
-        settings |= {"similarity": None, "dominance": False, **record}
-    settings["attributes"] = record.get("kinds", matrix.names)
-    found = verify_saved(matrix.table, saved, settings, time_limit, proof is not None)
+    driver = Driver(Options.among(locals()))
+    claimed = validated(result)
+    question = claimed.question or replace(
+        Question.of(as_matrix(table)), preserve=cast(Preserve, claimed.preserve)
+    )
+    table = as_solved(table, question)
+    plain = as_matrix(table).table
+    if reason := question.mismatch(table):
+        return Verification(False, reason=reason, question=question.in_words())
+    question, matrix = question.about(plain), question.matrix_of(plain)
+    matrix.relation.require_pairs()
+    if isinstance(claimed, CutResult):
+        matrix.require_thresholds("cuts")
+    kind = f"cuts for s = {claimed.s}" if isinstance(claimed, CutResult) else "reducts"
+    found = Verification(question=f"{kind} of {question.in_words(plain)}")
+    saved = replace(claimed, question=question).to_dict()
+    with driver.counting("checks done", lambda: int(bool(found.answer_valid))):
+        verify_saved(matrix.table, saved, found, checkpoint, proof is not None)
+    if driver.effort.stopped_by and not found.reason:
+        found.reason = "interrupted" if driver.effort.stopped_by == "interrupt" else "time ran out"
+    found.seconds = driver.effort.seconds
+    _write(found, cnf, proof)
+    return driver.finish(found)
+
+
+def as_solved(source: Source, question: Question) -> Source:
+    """The table after the cuts that it got before the search, if it has yet to get them."""
+    table = as_matrix(source).table
+    if question.discretized_by is None or table.fingerprint == question.fingerprint:
+        return source
+    with suppress(InputError):  # then it is another table
+        cut = CutSet(question.discretized_by).apply(table)
+        return source.of(cut) if isinstance(source, Discernibility) else cut
+    return source
+
+
+def validated(result: CutResult | ReductResult | FilePath) -> CutResult | ReductResult:
+    if not isinstance(result, CutResult | ReductResult):
+        loaded = load(result)
+        if not isinstance(loaded, CutResult | ReductResult):
+            raise InputError(f"{result} holds no result of a search for cuts or a reduct")
+        return loaded
+    return result.from_dict(result.to_dict())
+
+
+def _write(found: Verification, cnf: FilePath | None, proof: FilePath | None) -> None:
     if (cnf or proof) and found and not found.cnf:
         raise InputError("the result is verified, but its bound needs no formula")
     if cnf and found.cnf:
@@ -46,11 +92,3 @@ def verify(
     if proof and found.proof:
         with replacing(proof) as file:
             file.writelines(f"{line}\n" for line in found.proof)
-    return found
-
-
-def saved_table(saved: Mapping[str, Any]) -> Mapping[str, Any]:
-    records = saved.get("tables") or [{}]
-    if not isinstance(records, list) or not isinstance(records[0], dict):
-        raise InputError("the result is damaged: its record of the table is unreadable")
-    return records[0]

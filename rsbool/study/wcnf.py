@@ -6,19 +6,22 @@ from math import gcd
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from pysat.formula import WCNF
 
+from rsbool.arguments import checked
 from rsbool.boolean.clause_problem import ClauseProblem
-from rsbool.boolean.effort import Effort
-from rsbool.boolean.proof import Engine
-from rsbool.boolean.solver import Progress, Solution, prune_last_first, solve
-from rsbool.discernibility.result import Result, Status
-from rsbool.discernibility.search import DEFAULT_TIME_LIMIT, Search
-from rsbool.discernibility.terms import FINEST_COST
-from rsbool.errors import InputError, Interrupted, TooLargeError
+from rsbool.boolean.incumbent import Incumbent, Progress
+from rsbool.boolean.pruning import prune_last_first
+from rsbool.choices import Engine
+from rsbool.errors import InputError, TooLargeError
 from rsbool.io.dimacs import read_wcnf
 from rsbool.io.files import FilePath
-from rsbool.progress import Report, reporter
+from rsbool.search.costs import FINEST_COST
+from rsbool.search.driver import Driver
+from rsbool.search.greedy import greedy
+from rsbool.search.options import DEFAULT_TIME_LIMIT, Options, ShowProgress
+from rsbool.search.result import Result, Status
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -30,11 +33,15 @@ class CoverResult(Result):
     def to_dict(self) -> dict[str, Any]:
         return {"literals": list(self.literals), **super().to_dict()}
 
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame({"literal": self.literals})
+
     def report(self) -> str:
         title = f"A cover of cost {self.cost} ({self.seconds:.3f} s): {self.verdict}"
         return f"{title}\n  {' '.join(map(str, self.literals))}"
 
 
+@checked
 def solve_wcnf(
     formula: WCNF | FilePath,
     *,
@@ -44,19 +51,20 @@ def solve_wcnf(
     seed: int = 0,
     n_jobs: int = 1,
     scheduler: str | None = None,
-    progress: bool | Report | None = None,
+    progress: ShowProgress = None,
 ) -> CoverResult:
     """The cheapest way to satisfy a monotone WCNF: one in which no variable occurs with both signs
     in the hard clauses, and each soft clause is a single literal."""
+    options = Options.among(locals()).for_one_proof()
     hard, costs, unavoidable = _checked(
         formula if isinstance(formula, WCNF) else read_wcnf(formula)
     )
-    search = Search(Effort(time_limit, work_limit), engine, seed, n_jobs, progress, scheduler)
+    driver = Driver(options)
     free = {literal for clause in hard for literal in clause if not costs[literal]}
     clauses = [clause for clause in hard if free.isdisjoint(clause)]
     literals = sorted({literal for clause in clauses for literal in clause}, key=abs)
     unit = gcd(*(costs[literal] for literal in literals))
-    solution = Solution(np.zeros(0, np.int64), 0)
+    best = Incumbent(np.zeros(0, np.int64), 0, 0, driver.effort)
 
     def in_costs(now: Progress) -> Progress:
         return Progress(
@@ -71,24 +79,20 @@ def solve_wcnf(
         number = {literal: v for v, literal in enumerate(literals)}
         units = np.array([costs[literal] // unit for literal in literals])
         problem = ClauseProblem([[number[literal] for literal in c] for c in clauses], units)
-        with reporter(progress) as report, search.crew() as crew:
-            show = None if report is None else lambda now: report(in_costs(now))
-            start = prune_last_first(problem, problem.greedy())
-            solution = solve(problem, start, search.effort, engine, seed, show, crew=crew)
-    chosen = [literals[v] for v in solution.choice]
+        steps = greedy(problem.gains(), problem.variables.cost.astype(float))
+        start = driver.start(lambda: prune_last_first(problem, dict(steps)))
+        best = driver.solve(problem, start, in_costs)
+    chosen = [literals[v] for v in best.choice]
     cost, bound = (
-        unavoidable + paid
-        for paid in (sum(map(costs.__getitem__, chosen)), unit * solution.lower_bound)
+        unavoidable + paid for paid in (sum(map(costs.__getitem__, chosen)), unit * best.bound)
     )
     result = CoverResult(
         literals=tuple(sorted([*chosen, *free], key=abs)), method="exact", size=len(chosen),
         cost=cost, lower_bound=bound, status=Status.OPTIMAL if cost == bound else Status.FEASIBLE,
-        stopped_by=solution.stopped_by, seconds=search.effort.seconds, preserve="", notes=(),
-        history=tuple(map(in_costs, solution.history)),
+        stopped_by=best.stopped_by, seconds=driver.effort.seconds, preserve="", notes=(),
+        history=tuple(map(in_costs, best.history)),
     )  # fmt: skip
-    if result.stopped_by == "interrupt":
-        raise Interrupted(result)
-    return result
+    return driver.finish(result)
 
 
 def _checked(formula: WCNF) -> tuple[list[list[int]], Counter[int], int]:

@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from rsbool.arguments import checked
 from rsbool.arrays import Flags, Ints
 from rsbool.errors import InputError
 from rsbool.notebook import SHOWN_ROWS, card
 from rsbool.table.attribute import Attribute, Kind
-from rsbool.table.encode import Encoder
+from rsbool.table.encode import ColumnEncoder
 from rsbool.table.equality import differences
 from rsbool.table.marks import MARKS, marks_in
-from rsbool.table.names import Names, column_names, positions
+from rsbool.table.names import Names, column_names, name_list, positions
 from rsbool.table.roles import LAST as LAST
 from rsbool.table.roles import Roles
 from rsbool.wording import counted, listed
+
+Array = Iterable[Any]  # or anything else that NumPy takes for one
+NaValues = str | Iterable[Any]
+ROLE_ARGUMENTS = ("id", "ignore", "symbolic", "numeric", "keep", "na_values", "marks")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,8 +47,10 @@ class DecisionTable:
     marks: Ints | None = None  # like `codes`: which of LERS's marks a missing value has
     # The text of columns whose values may not show it (02134), for rules that took it as written.
     written: Mapping[str, Any] = field(default_factory=dict)
+    discretized_by: Mapping[str, list[float]] | None = None  # the cuts that made its intervals
 
     @classmethod
+    @checked
     def from_frame(
         cls,
         frame: pd.DataFrame,
@@ -54,7 +61,7 @@ class DecisionTable:
         symbolic: Names = (),
         numeric: Names = (),
         keep: Names = (),
-        na_values: str | Collection[Any] = (),
+        na_values: NaValues = (),
         marks: bool = False,
         name: str = "table",
         place: Callable[[int], str] | None = None,
@@ -69,12 +76,10 @@ class DecisionTable:
         Readers of files give `place(position)`, to word a row's place in messages, and name as
         `verbatim` the symbolic columns in which only None and `na_values` are missing.
         """
-        if not isinstance(frame, pd.DataFrame):
-            raise InputError(f"expected a pandas DataFrame; got {type(frame).__name__}")
         if frame.empty:
             raise InputError(f"the table is empty: it has no {'columns' if len(frame) else 'rows'}")
         names = column_names(frame.columns)
-        encoder = Encoder(
+        encoder = ColumnEncoder(
             place or (lambda row: f"row {frame.index[row]}"),
             [*([na_values] if isinstance(na_values, str) else na_values), *MARKS * marks],
             from_file=place is not None,
@@ -93,16 +98,26 @@ class DecisionTable:
         return table
 
     @classmethod
+    @checked
     def from_arrays(
         cls,
-        X: ArrayLike,
-        y: ArrayLike | None = None,
+        X: Array,
+        y: Array | None = None,
         *,
         names: Names | None = None,
-        **options: Any,
+        id: Hashable | None = None,
+        ignore: Names = (),
+        symbolic: Names = (),
+        numeric: Names = (),
+        keep: Names = (),
+        na_values: NaValues = (),
+        marks: bool = False,
+        name: str = "table",
     ) -> DecisionTable:
         """Encode a row of `X` per object, with decisions `y`. The attributes are named a1, a2, ...
         unless `names` or `X` names them. Other options are those of `from_frame`."""
+        given = dict(locals())
+        options = {name: given[name] for name in (*ROLE_ARGUMENTS, "name")}
         if isinstance(X, pd.DataFrame):
             frame = X.copy(deep=False)
         else:
@@ -111,10 +126,12 @@ class DecisionTable:
                 raise InputError("X must have two dimensions, with rows of equal length")
             frame = pd.DataFrame(cells, columns=[f"a{j + 1}" for j in range(cells.shape[1])])
         if names is not None:
-            given = [names] if isinstance(names, str) else list(names)
-            if len(given) != frame.shape[1]:
-                raise InputError(f"X has {frame.shape[1]} columns but there are {len(given)} names")
-            frame.columns = pd.Index(given)
+            titles = name_list(names)
+            if len(titles) != frame.shape[1]:
+                raise InputError(
+                    f"X has {frame.shape[1]} columns but there are {len(titles)} names"
+                )
+            frame.columns = pd.Index(titles)
         if y is None:
             return cls.from_frame(frame, None, **options)
         labels = y if isinstance(y, np.ndarray) else np.array(y, dtype=object)
@@ -167,16 +184,18 @@ class DecisionTable:
             raise InputError("this needs a decision, and the table has none")
         return self.decision
 
-    def take(self, rows: Ints | Sequence[int]) -> DecisionTable:
+    @checked
+    def take(self, rows: Iterable[int]) -> DecisionTable:
         """The objects at these positions, with the same kinds and row labels."""
-        if not len(rows):
-            raise InputError("the table would be empty: no rows are selected")
-        rows, columns = np.asarray(rows), zip(self.attributes, self.codes, strict=True)
-        attributes, codes = zip(*(a.narrowed_to(own[rows]) for a, own in columns), strict=True)
+        return self._at(_row_positions(rows, len(self)))
+
+    def _at(self, rows: Ints) -> DecisionTable:
+        columns = zip(self.attributes, self.codes, strict=True)
+        attributes, codes = zip(*(a.narrowed_to(coded[rows]) for a, coded in columns), strict=True)
         decision, classes = self.decision, self.classes[rows]
         if decision:
             decision, classes = decision.narrowed_to(classes)
-        index = self.index[np.asarray(rows, np.int64)]
+        index = self.index[rows]
         ignored = {name: cells[rows] for name, cells in self.ignored.items()}
         return replace(
             self,
@@ -217,15 +236,16 @@ class DecisionTable:
             raise InputError(f"{len(rows)} rows are labelled {label!r}")
         return int(rows[0])
 
+    @checked
     def to_frame(self, marks: bool = False) -> pd.DataFrame:
         """With `marks`, LERS's `*` and `-` stand in their cells."""
         columns = {a.name: a.decode(c) for a, c in zip(self.attributes, self.codes, strict=True)}
-        for name, own in zip(
+        for name, marked in zip(
             columns, self.marks if marks and self.marks is not None else (), strict=False
         ):
-            if own.any():
+            if marked.any():
                 cells = pd.Series(columns[name], dtype=columns[name].dtype).to_numpy(object)
-                columns[name] = np.where(own, np.array(MARKS, object)[own], cells)
+                columns[name] = np.where(marked, np.array(MARKS, object)[marked], cells)
         if self.decision:
             columns[self.decision.name] = self.decision.decode(self.classes)
         return pd.DataFrame(columns, index=self.index)
@@ -245,3 +265,18 @@ class DecisionTable:
         rows = np.arange(len(self))
         ends = np.union1d(rows[:SHOWN_ROWS], rows[-SHOWN_ROWS:])
         return card(self.summary, self.take(ends).to_frame(), self.notes)
+
+
+def _row_positions(rows: Iterable[int], count: int) -> Ints:
+    found = np.asarray(
+        rows if hasattr(rows, "__len__") and not isinstance(rows, set) else list(rows)
+    )
+    if not len(found):
+        raise InputError("the table would be empty: no rows are selected")
+    if (
+        found.dtype.kind not in "iu"
+        or found.ndim != 1
+        or not -count <= found.min() <= found.max() < count
+    ):
+        raise InputError(f"rows must be positions among the table's {count:,}, counted from 0")
+    return found

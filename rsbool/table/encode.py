@@ -51,7 +51,7 @@ def as_number(cell: Any) -> int | float | None:
 
 
 @dataclass(frozen=True)
-class Encoder:
+class ColumnEncoder:
     """`place(row)` names a row in messages; `na_values` are further marks for missing."""
 
     place: Callable[[int], str]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rsbool.arguments import checked
 from rsbool.arrays import Ints
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute
@@ -16,6 +17,7 @@ from rsbool.table.new_data import cells_of, marks_of, read_column
 from rsbool.table.reading import Reading
 
 
+@checked
 def add_rows(table: DecisionTable, rows: DecisionTable | pd.DataFrame) -> DecisionTable:
     """The table followed by these objects, whose columns are matched by name.
 

@@ -1,20 +1,30 @@
 """Dropping or filling missing values."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 
+from rsbool.arguments import checked
+from rsbool.choices import Imputer
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import DecisionTable
-from rsbool.table.encode import Encoder
+from rsbool.table.encode import ColumnEncoder
 from rsbool.wording import counted
 
-STRATEGIES = ("mean", "median", "most_frequent")
+
+@runtime_checkable
+class Transformer(Protocol):
+    """One of scikit-learn's imputers."""
+
+    def fit(self, X: Any) -> Any: ...
+
+    def transform(self, X: Any) -> Any: ...
 
 
+@checked
 def drop_missing(table: DecisionTable) -> DecisionTable:
     """The objects that have a value for every attribute."""
     missing = np.array([len(attribute.values) for attribute in table.attributes])
@@ -25,8 +35,12 @@ def drop_missing(table: DecisionTable) -> DecisionTable:
     return replace(table.take(complete), notes=(*table.notes, note))
 
 
+@checked
 def fill_missing(
-    table: DecisionTable, imputer: Any = "mean", *, fitted_on: DecisionTable | None = None
+    table: DecisionTable,
+    imputer: Imputer | Transformer = "mean",
+    *,
+    fitted_on: DecisionTable | None = None,
 ) -> DecisionTable:
     """Fill numeric attributes by "mean", "median", "most_frequent" or a scikit-learn imputer, and
     symbolic ones by their most frequent value. The values come from `fitted_on` if it is given.
@@ -34,8 +48,6 @@ def fill_missing(
     from sklearn.base import clone
     from sklearn.impute import SimpleImputer
 
-    if isinstance(imputer, str) and imputer not in STRATEGIES:
-        raise InputError(f"imputer must be one of {', '.join(STRATEGIES)}; got {imputer!r}")
     source = table if fitted_on is None else fitted_on
     known = [attribute for attribute in source.attributes if len(attribute.values)]
     frame, training = _with_seconds(table), _with_seconds(source)
@@ -53,7 +65,9 @@ def fill_missing(
                 fill = old.time.rounded(fill)
             cells = _in_seconds(old).decode(codes[a])
             column = pd.Series(np.where(frame[old.name].isna(), fill, cells))
-            new, codes[a] = Encoder(str, verbatim=[old.name]).encode(old.name, column, old.kind)
+            new, codes[a] = ColumnEncoder(str, verbatim=[old.name]).encode(
+                old.name, column, old.kind
+            )
             attributes[a] = replace(old, values=new.values, missing=new.missing)
     count = sum(
         old.missing - new.missing for old, new in zip(table.attributes, attributes, strict=True)

@@ -3,11 +3,28 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from difflib import get_close_matches
+from typing import Protocol, runtime_checkable
 
 from rsbool.errors import InputError
 from rsbool.wording import listed
 
-Names = str | Iterable[Hashable]
+
+@runtime_checkable
+class HoldsAttributes(Protocol):
+    """A reduct or a selection, which stands for its attributes."""
+
+    @property
+    def attributes(self) -> tuple[str, ...]: ...
+
+
+Names = str | Iterable[Hashable] | HoldsAttributes
+
+
+def name_list(names: Names) -> list[str]:
+    held = getattr(names, "attributes", names)
+    if not isinstance(held, Iterable):
+        raise InputError(f"expected names; got a value of type {type(names).__name__}")
+    return [held] if isinstance(held, str) else list(map(str, held))
 
 
 def column_names(labels: Iterable[Hashable]) -> list[str]:
@@ -21,7 +38,7 @@ def positions(names: Sequence[str], wanted: Names, role: str = "column") -> list
     """Where each wanted name stands. Letter case is ignored if that leaves one match."""
     exact = {name: position for position, name in enumerate(names)}
     found = []
-    for name in [wanted] if isinstance(wanted, str) else map(str, wanted):
+    for name in name_list(wanted):
         if name in exact:
             found.append(exact[name])
             continue

@@ -19,7 +19,7 @@ from rsbool.table.decision_table import DecisionTable
 from rsbool.table.encode import (
     ERROR_VALUE,
     MISSING,
-    Encoder,
+    ColumnEncoder,
     as_number,
     distinct_cells,
 )
@@ -36,7 +36,9 @@ _CODE = re.compile(r"0\d")
 def read_column(name: str, cells: pd.Series[Any], reading: Reading) -> tuple[Attribute, Ints]:
     """Raises `InputError` with the column, the cell and its row for what the record cannot read.
     A new category is read as itself."""
-    encoder = Encoder(lambda row: f"row {cells.index[row]}", reading.na_values, as_trained=reading)
+    encoder = ColumnEncoder(
+        lambda row: f"row {cells.index[row]}", reading.na_values, as_trained=reading
+    )
     if reading.kind == "numeric" and cells.dtype.kind in ("mM" if reading.time else "iuf"):
         return encoder.encode(name, cells, "numeric")
     codes, distinct = distinct_cells(name, cells)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rsbool.arguments import checked
 from rsbool.arrays import Ints
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute
@@ -17,10 +18,9 @@ from rsbool.wording import listed
 Preferences = Mapping[str, str | Iterable[Any] | None]
 
 
+@checked
 def with_preferences(table: DecisionTable, prefer: Preferences) -> DecisionTable:
     """`prefer` maps a column to "gain", "cost", "none", or its values from worst to best."""
-    if not isinstance(prefer, Mapping):
-        raise InputError("prefer must map column names to 'gain', 'cost' or a list of values")
     columns = [*table.attributes, *filter(None, [table.decision])]
     found = positions([column.name for column in columns], prefer)
     for position, wanted in zip(found, prefer.values(), strict=True):
@@ -34,8 +34,9 @@ def with_preferences(table: DecisionTable, prefer: Preferences) -> DecisionTable
 def preferences_of(table: DecisionTable) -> dict[str, Any]:
     """Every column's, as `with_preferences` takes them."""
     return {
-        own.name: list(own.order[:: 1 if own.preference == "gain" else -1]) or own.preference
-        for own in [*table.attributes, *filter(None, [table.decision])]
+        column.name: list(column.order[:: 1 if column.preference == "gain" else -1])
+        or column.preference
+        for column in [*table.attributes, *filter(None, [table.decision])]
     }
 
 

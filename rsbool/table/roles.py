@@ -15,7 +15,7 @@ from rsbool.arrays import Ints
 from rsbool.errors import InputError
 from rsbool.table import assumptions
 from rsbool.table.attribute import Attribute, Kind
-from rsbool.table.encode import Encoder
+from rsbool.table.encode import ColumnEncoder
 from rsbool.table.names import Names, column_names, positions
 from rsbool.wording import counted
 
@@ -25,7 +25,7 @@ LAST = -1  # as `decision`: the last column that has no other role
 class Roles:
     """After `assign`, its members are the parts of a table."""
 
-    def __init__(self, frame: pd.DataFrame, encoder: Encoder) -> None:
+    def __init__(self, frame: pd.DataFrame, encoder: ColumnEncoder) -> None:
         self.encoder = encoder
         self.names = column_names(frame.columns)
         self.cells = [cells for _, cells in frame.items()]

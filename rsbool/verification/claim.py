@@ -1,9 +1,8 @@
 """What a result claims about a table, and the definitions to test that by."""
 
-import time
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -22,20 +21,20 @@ class Rejected(Exception):
     """The claim is false, or not about this table."""
 
 
-class OutOfTime(Exception):
-    pass
-
-
 class Claim:
     """Reads only the table's values and their ranks."""
 
     by_equality = True
 
     def __init__(
-        self, table: DecisionTable, saved: Mapping[str, Any], settings: Mapping[str, Any]
+        self,
+        table: DecisionTable,
+        saved: Mapping[str, Any],
+        settings: Mapping[str, Any],
+        checkpoint: Callable[[], None],
     ) -> None:
         self.table, self.of_cuts = table, "cuts" in saved
-        names = list(settings["attributes"])
+        names, self.checkpoint = list(settings["kinds"]), checkpoint
         chosen = list(saved["cuts"] if self.of_cuts else saved["attributes"])
         if unknown := [
             name for name in [*names, *chosen] if name not in set(table.names) & set(names)
@@ -50,7 +49,7 @@ class Claim:
         self.answer = saved["cuts"] if self.of_cuts else dict.fromkeys(chosen, (0,))
         self.size = sum(map(len, self.answer.values()))
 
-    def cells(self, attribute: Attribute, answer: Mapping[str, Any]) -> Ints:
+    def intervals(self, attribute: Attribute, answer: Mapping[str, Any]) -> Ints:
         """By rank, and last for missing: a number that is equal where the answer shows no
         difference."""
         ranks = np.arange(len(attribute.values) + 1)
@@ -63,16 +62,15 @@ class Claim:
             raise Rejected(f"{attribute.name!r} is symbolic, and takes no cuts")
         return ranks
 
-    def lost_pair(self, answer: Mapping[str, Any], deadline: float) -> tuple[int, int] | None:
+    def lost_pair(self, answer: Mapping[str, Any]) -> tuple[int, int] | None:
         seen = self.ranks.copy()
         for a, attribute in enumerate(self.attributes):
-            seen[:, a] = self.cells(attribute, answer)[seen[:, a]]
+            seen[:, a] = self.intervals(attribute, answer)[seen[:, a]]
         distinct = np.flatnonzero(~pd.DataFrame(np.c_[self.ranks, self.labels]).duplicated())
         for group in self._groups(seen, distinct):
             ranks, shown, labels = self.ranks[group], seen[group], self.labels[group]
             for x in range(1, len(group)):
-                if time.monotonic() > deadline:
-                    raise OutOfTime
+                self.checkpoint()
                 others = np.flatnonzero(labels[:x] != labels[x])
                 due = np.minimum((ranks[others] != ranks[x]).sum(axis=1), self.wanted)
                 lost = others[(shown[others] != shown[x]).sum(axis=1) < due]
@@ -93,6 +91,7 @@ class Claim:
     def demand_of(self, x: int, y: int) -> Demand:
         if not (0 <= x < len(self.labels) > y >= 0) or self.labels[x] == self.labels[y]:
             raise Rejected(f"the certificate's pair ({x}, {y}) need not be discerned")
+        self.checkpoint()
         ends = np.sort(self.ranks[[x, y]], axis=0).T.tolist()
         return self.demand_between(
             {a: (low, high) for a, (low, high) in enumerate(ends) if low < high}
@@ -137,11 +136,13 @@ def _labels(ranks: Ints, classes: Ints, preserve: str, beta: float) -> Ints:
     if preserve == "objects":
         return sets
     counts: list[Counter[int]] = [Counter() for _ in range(sets.max() + 1)]
-    for own, decision in zip(sets.tolist(), classes.tolist(), strict=True):
-        counts[own][decision] += 1
+    for number, decision in zip(sets.tolist(), classes.tolist(), strict=True):
+        counts[number][decision] += 1
     share = Fraction(beta).limit_denominator(10**9)
     labels = [
-        frozenset(d for d in own if preserve == "generalized" or own[d] >= share * own.total())
-        for own in counts
+        frozenset(
+            d for d in count if preserve == "generalized" or count[d] >= share * count.total()
+        )
+        for count in counts
     ]
     return pd.factorize(np.fromiter(labels, object))[0][sets]

@@ -1,17 +1,16 @@
 """Having a SAT solver show that some demands cannot be met with fewer variables."""
 
-import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 from pysat.card import CardEnc, EncType
 from pysat.formula import IDPool
 from pysat.solvers import Solver
 
-from rsbool.verification.claim import Demand, OutOfTime, Variable
+from rsbool.verification.claim import Demand, Variable
 
 
-def without_dominated(demands: list[Demand]) -> list[Demand]:
+def without_dominated(demands: list[Demand], checkpoint: Callable[[], None]) -> list[Demand]:
     """Drop each variable that another can replace in any solution.
 
     u replaces v if it lies in every set that v does. For a demand of 1 its sets count as one.
@@ -22,10 +21,12 @@ def without_dominated(demands: list[Demand]) -> list[Demand]:
     while True:
         places: dict[Variable, int] = {}
         for place, members in enumerate(members for sets, _ in demands for members in sets):
+            checkpoint()
             for variable in members:
                 places[variable] = places.get(variable, 0) | 1 << place
         kept: dict[Variable, int] = {}
         for variable in sorted(places, key=lambda v: (-places[v].bit_count(), v)):
+            checkpoint()
             if all(places[variable] & ~other for other in kept.values()):
                 kept[variable] = places[variable]
         if len(kept) == len(places):
@@ -49,16 +50,18 @@ def at_most(demands: list[Demand], most: int) -> list[list[int]]:
     return [*clauses, *CardEnc.atmost(literals, most, vpool=pool, encoding=encoding).clauses]
 
 
-def refute(clauses: Iterable[list[int]], deadline: float, with_proof: bool) -> list[str] | None:
+def refute(
+    clauses: Iterable[list[int]], checkpoint: Callable[[], None], with_proof: bool
+) -> list[str] | None:
     """The lines of a DRUP proof (none unless asked for), or None if the clauses are satisfiable."""
     # Off the main thread PySAT leaves Ctrl-C to Python.
     with (
         Solver("cadical153", clauses, with_proof=with_proof) as solver,
         ThreadPoolExecutor(1) as thread,
     ):
-        while time.monotonic() < deadline:
+        while True:
+            checkpoint()
             solver.conf_budget(5000)
             satisfiable = thread.submit(solver.solve_limited).result()
             if satisfiable is not None:
                 return None if satisfiable else [*(solver.get_proof() if with_proof else ()), "0"]
-    raise OutOfTime

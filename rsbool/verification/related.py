@@ -1,8 +1,7 @@
 """A claim under tolerance, similarity or dominance, tested one object at a time."""
 
-import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -11,16 +10,21 @@ import numpy as np
 from rsbool.arrays import Flags, Ints
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.marks import ANY, LOST, TYPICAL
-from rsbool.table.preferences import grades_of, ranks_of, with_preferences
-from rsbool.verification.claim import Claim, Demand, OutOfTime, Rejected
+from rsbool.table.preferences import grades_of, ranks_of
+from rsbool.verification.claim import Claim, Demand, Rejected
 
 
-def claim_of(table: DecisionTable, saved: Mapping[str, Any], settings: Mapping[str, Any]) -> Claim:
-    claim = Claim(table, saved, settings)
-    incomplete = settings["missing"] != "value" and any(own.missing for own in claim.attributes)
-    tolerant = any(own.name in (settings["similarity"] or ()) for own in claim.attributes)
-    related = incomplete or tolerant or settings["dominance"]
-    return RelatedClaim(table, saved, settings) if related else claim
+def claim_of(
+    table: DecisionTable,
+    saved: Mapping[str, Any],
+    settings: Mapping[str, Any],
+    checkpoint: Callable[[], None],
+) -> Claim:
+    used = [attribute for attribute in table.attributes if attribute.name in settings["kinds"]]
+    incomplete = settings["missing"] != "value" and any(attribute.missing for attribute in used)
+    tolerant = any(attribute.name in (settings["similarity"] or ()) for attribute in used)
+    kind = RelatedClaim if incomplete or tolerant or settings["dominance"] else Claim
+    return kind(table, saved, settings, checkpoint)
 
 
 class _Column:
@@ -47,9 +51,9 @@ class _Column:
         )
 
     def _values_of(self, c: int) -> Ints:
-        own = np.unique(self.rank[(self.classes == c) & (self.rank < self.count)])
-        ordered = (self.attribute.numeric or self.better) and len(own)
-        return np.asarray(np.arange(own[0], own[-1] + 1) if ordered else own)
+        ranks = np.unique(self.rank[(self.classes == c) & (self.rank < self.count)])
+        ordered = (self.attribute.numeric or self.better) and len(ranks)
+        return np.asarray(np.arange(ranks[0], ranks[-1] + 1) if ordered else ranks)
 
     def options(self, x: int) -> Ints:
         """The ranks that x may have; none if it is lost."""
@@ -89,17 +93,20 @@ class RelatedClaim(Claim):
     by_equality = False
 
     def __init__(
-        self, table: DecisionTable, saved: Mapping[str, Any], settings: Mapping[str, Any]
+        self,
+        table: DecisionTable,
+        saved: Mapping[str, Any],
+        settings: Mapping[str, Any],
+        checkpoint: Callable[[], None],
     ) -> None:
-        super().__init__(table, saved, settings)
-        table = with_preferences(table, settings["prefer"] or {})
-        self.columns = [_Column(table, own.name, settings) for own in self.attributes]
+        super().__init__(table, saved, settings, checkpoint)
+        self.columns = [_Column(table, a.name, settings) for a in self.attributes]
         self.preserve, self.ordered = saved["preserve"], settings["dominance"]
         self.grades = table.classes
         if self.ordered:
             self.grades = grades_of(table.require_decision())[table.classes]
 
-    def _owed(self, x: int) -> dict[int, tuple[Flags, list[Flags], Ints]]:
+    def _required(self, x: int) -> dict[int, tuple[Flags, list[Flags], Ints]]:
         """By direction: whom x must be discerned from, what it accepts on each attribute, and on
         how many it can be discerned from each object."""
         grades, found, seen = self.grades, {}, {}
@@ -113,32 +120,36 @@ class RelatedClaim(Claim):
                 direction * others < direction * grade if direction else others != grade
             )
 
-        certain = not any(opposed(way, grades[x], own).any() for way, own in seen.items())
-        owed = {}
-        for direction, own in seen.items():
+        certain = not any(opposed(way, grades[x], around).any() for way, around in seen.items())
+        required = {}
+        for direction, around in seen.items():
             wanted = opposed(direction, grades[x], grades) | (self.preserve == "objects")
             if self.preserve == "generalized":
-                extreme = direction * (direction * own).min()
-                wanted = opposed(direction, extreme, grades) if direction else ~np.isin(grades, own)
+                extreme = direction * (direction * around).min()
+                wanted = (
+                    opposed(direction, extreme, grades) if direction else ~np.isin(grades, around)
+                )
             wanted &= certain or self.preserve != "positive-region"
-            owed[direction] = wanted, *found[direction]
-        return owed
+            required[direction] = wanted, *found[direction]
+        return required
 
-    def lost_pair(self, answer: Mapping[str, Any], deadline: float) -> tuple[int, int] | None:
-        cells = [self.cells(attribute, answer) for attribute in self.attributes]
+    def lost_pair(self, answer: Mapping[str, Any]) -> tuple[int, int] | None:
+        intervals = [self.intervals(attribute, answer) for attribute in self.attributes]
         for x in range(len(self.grades)):
-            if time.monotonic() > deadline:
-                raise OutOfTime
-            for wanted, near, possible in self._owed(x).values():
-                widened = [np.isin(own, own[ranks]) for own, ranks in zip(cells, near, strict=True)]
+            self.checkpoint()
+            for wanted, near, possible in self._required(x).values():
+                widened = [
+                    np.isin(shown, shown[ranks])
+                    for shown, ranks in zip(intervals, near, strict=True)
+                ]
                 apart = np.sum(list(map(_Column.discerns, self.columns, widened)), axis=0)
                 if (lost := wanted & (apart < np.minimum(possible, self.wanted))).any():
                     return x, int(lost.argmax())
         return None
 
     def demand_of(self, x: int, y: int) -> Demand:
-        owed = self._owed(x).values() if 0 <= x < len(self.grades) > y >= 0 else ()
-        near = next((near for wanted, near, _ in owed if wanted[y]), None)
+        required = self._required(x).values() if 0 <= x < len(self.grades) > y >= 0 else ()
+        near = next((near for wanted, near, _ in required if wanted[y]), None)
         if near is None:
             raise Rejected(f"the certificate's pair ({x}, {y}) need not be discerned")
         gaps = {}

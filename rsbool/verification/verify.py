@@ -1,14 +1,13 @@
 """Checking a result's answer and its lower bound."""
 
 import math
-import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from rsbool.errors import InputError
 from rsbool.table.decision_table import DecisionTable
-from rsbool.verification.claim import Claim, OutOfTime, Rejected
+from rsbool.verification.claim import Claim, Rejected
 from rsbool.verification.refutation import at_most, refute, without_dominated
 from rsbool.verification.related import claim_of
 
@@ -20,6 +19,7 @@ class Verification:
     answer_valid: bool | None = None
     bound_proven: bool | None = None
     reason: str = ""
+    question: str = ""  # in words
     seconds: float = 0.0
     cnf: list[list[int]] = field(default_factory=list)  # "one fewer is enough", as refuted
     proof: list[str] = field(default_factory=list)  # in DRUP
@@ -37,6 +37,7 @@ class Verification:
         said = {True: "established", False: "REJECTED", None: "not established"}
         return (
             f"{'Verified' if self else 'NOT verified'} ({self.seconds:.2f} s): {self.reason}\n"
+            f"  the question: {self.question}\n"
             f"  the answer discerns every pair: {said[self.answer_valid]}\n"
             f"  no answer is below the bound:   {said[self.bound_proven]}"
         )
@@ -48,29 +49,31 @@ class Verification:
 def verify_saved(
     table: DecisionTable,
     saved: Mapping[str, Any],
-    settings: Mapping[str, Any],
-    time_limit: float | None,
+    found: Verification,
+    checkpoint: Callable[[], None],
     with_proof: bool,
-) -> Verification:
-    """`saved` is a result's `to_dict`; `settings` has its matrix's arguments."""
-    started, found = time.monotonic(), Verification()
-    deadline = math.inf if time_limit is None else started + time_limit
+) -> None:
+    """Fill in `found` for a result's `to_dict`. `checkpoint` raises when the work is to stop."""
+    if saved["constrained"] or any(
+        saved.get(name) for name in ("costs", "required", "forbidden", "epsilon", "pairs_left")
+    ):
+        raise InputError("verify takes no costs, required or forbidden attributes, or epsilon")
     try:
-        if saved["constrained"] or saved.get("pairs_left"):
-            raise InputError("verify takes no costs, required or forbidden attributes, or epsilon")
-        claim = claim_of(table, saved, settings)
+        claim = claim_of(table, saved, saved["tables"][0], checkpoint)
         if claim.size != saved["size"]:
             raise Rejected(f"the answer has size {claim.size}, not {saved['size']}")
-        if pair := claim.lost_pair(claim.answer, deadline):
-            raise Rejected(
-                "the objects {!r} and {!r} are not discerned".format(
-                    *table.index[list(pair)].tolist()
-                )
-            )
+        if pair := claim.lost_pair(claim.answer):
+            labels = table.index[list(pair)].tolist()
+            raise Rejected("the objects {!r} and {!r} are not discerned".format(*labels))
+        if saved["status"] == "inconsistent":
+            raise Rejected("it is called inconsistent, but it discerns every pair")
         found.answer_valid, bound = True, math.ceil(saved["lower_bound"])
         if saved["status"] == "optimal" and bound != claim.size:
             raise Rejected(f"it is called optimal, but its bound {bound} is not its size")
-        _check_bound(claim, bound, saved["certificate"], found, deadline, with_proof)
+        _check_bound(claim, bound, saved["certificate"], found, with_proof)
+        if claim.size != saved["cost"]:
+            found.answer_valid = False
+            raise Rejected(f"the answer costs {claim.size}, not {saved['cost']}")
         found.bound_proven = True
         optimal = bound == claim.size
         found.reason = (
@@ -81,18 +84,10 @@ def verify_saved(
         found.answer_valid, found.bound_proven = (
             (True, False) if found.answer_valid else (False, None)
         )
-    except OutOfTime:
-        found.reason = "time ran out"
-    except InputError:
-        raise
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"the result is damaged, or is no cut set or reduct ({error!r})") from None
-    found.seconds = time.monotonic() - started
-    return found
 
 
 def _check_bound(
-    claim: Claim, bound: int, pairs: Any, found: Verification, deadline: float, with_proof: bool
+    claim: Claim, bound: int, pairs: Any, found: Verification, with_proof: bool
 ) -> None:
     if bound > claim.size:
         raise Rejected(f"the bound {bound} is above the answer's own size")
@@ -103,10 +98,10 @@ def _check_bound(
         if claim.cuts_forced_at_s1() < bound:
             raise Rejected(f"fewer than {bound} cuts are forced")
         return
-    pairs = pairs or filter(None, [claim.lost_pair({}, deadline)])
+    pairs = pairs or filter(None, [claim.lost_pair({})])
     demands = [demand for pair in pairs if (demand := claim.demand_of(*pair))[1] > 0]
-    found.cnf = at_most(without_dominated(demands), bound - 1)
-    proof = refute(found.cnf, deadline, with_proof)
+    found.cnf = at_most(without_dominated(demands, claim.checkpoint), bound - 1)
+    proof = refute(found.cnf, claim.checkpoint, with_proof)
     if proof is None:
         raise Rejected(f"the certificate's pairs can be discerned by fewer than {bound}")
     found.proof = proof if with_proof else []

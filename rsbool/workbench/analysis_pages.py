@@ -8,14 +8,14 @@ import streamlit as st
 import rsbool as rb
 from rsbool.workbench.display import downloads, grid, notes
 from rsbool.workbench.script import Script, py
-from rsbool.workbench.settings import Settings
+from rsbool.workbench.settings import Sidebar
 
 
 def _attributes(matrix: rb.Discernibility) -> list[str] | None:
     return st.multiselect("Attributes", matrix.names, placeholder="all") or None
 
 
-def sets(script: Script, settings: Settings) -> None:
+def sets(script: Script, settings: Sidebar) -> None:
     chosen = _attributes(settings.discrete_matrix(script))
     frame = script.run(
         py("sets = rb.elementary_sets(matrix{keywords}).to_frame()", attributes=chosen)
@@ -37,7 +37,7 @@ def _beta(matrix: rb.Discernibility) -> float | None:
     return None if beta == 1 or matrix.dominance else round(beta, 2)
 
 
-def approximations(script: Script, settings: Settings) -> None:
+def approximations(script: Script, settings: Sidebar) -> None:
     matrix = settings.discrete_matrix(script)
     chosen, beta = _attributes(matrix), _beta(matrix)
     matrix.table.require_decision()
@@ -79,7 +79,7 @@ def _regions(approximation: rb.Approximation, index: "pd.Index[Any]") -> pd.Data
     return frame.loc[upper]
 
 
-def dependency(script: Script, settings: Settings) -> None:
+def dependency(script: Script, settings: Sidebar) -> None:
     matrix = settings.discrete_matrix(script)
     given = py("(matrix{keywords})", attributes=_attributes(matrix), beta=_beta(matrix))
     left, right = st.columns(2)

@@ -11,10 +11,10 @@ import streamlit as st
 import rsbool as rb
 from rsbool.workbench import analysis_pages, display, rule_pages, search_pages, table_page
 from rsbool.workbench.script import Script, Unfinished
-from rsbool.workbench.settings import Settings, sidebar
-from rsbool.workbench.sheet import Sheet
+from rsbool.workbench.settings import Sidebar, sidebar
+from rsbool.workbench.sheet import OpenTable
 
-Page = Callable[[Script, Settings], None]
+Page = Callable[[Script, Sidebar], None]
 
 PAGES: dict[str, Page] = {
     "Table": table_page.table,
@@ -28,7 +28,7 @@ PAGES: dict[str, Page] = {
 }
 
 
-def show(title: str, settings: Settings | None) -> None:
+def show(title: str, settings: Sidebar | None) -> None:
     st.header(title if settings else "rsbool", anchor=False)
     if settings is None:
         table_page.opener(None)
@@ -47,7 +47,7 @@ def show(title: str, settings: Settings | None) -> None:
 
 
 @st.cache_resource
-def _latest() -> dict[str, Sheet]:
+def _latest() -> dict[str, OpenTable]:
     """Reloading the page starts a new session, which must not lose the edits."""
     return {}
 
@@ -59,7 +59,7 @@ def main() -> None:
         opened = json.loads(sys.argv[1])
         try:
             earlier = copy(_latest().get("sheet"))
-            st.session_state["sheet"] = earlier or (opened["path"] and Sheet.read(**opened))
+            st.session_state["sheet"] = earlier or (opened["path"] and OpenTable.read(**opened))
         except rb.InputError as error:
             st.error(display.plain(error))
     sheet, settings = st.session_state.get("sheet"), None

@@ -1,39 +1,27 @@
 """Rules, and how well they classify."""
 
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
+from rsbool.choices import RuleMethod
 from rsbool.workbench.display import downloads, grid, notes
 from rsbool.workbench.script import Script, py
-from rsbool.workbench.settings import Settings
-
-METHODS = [
-    "lem2",
-    "modlem",
-    "explore",
-    "rs1",
-    "rs1+",
-    "vprs",
-    "reduct",
-    "minimal",
-    "shortest",
-    "fewest",
-]
+from rsbool.workbench.settings import Sidebar
 
 
-def _induction(settings: Settings) -> dict[str, Any]:
+def _induction(settings: Sidebar) -> dict[str, Any]:
     method, beta, possible = st.columns(3, vertical_alignment="bottom")
     share = round(beta.slider("β", 0.51, 1.0, 1.0, 0.01), 2)
     return {
-        "method": method.selectbox("Method", METHODS),
+        "method": method.selectbox("Method", get_args(RuleMethod)),
         "beta": None if share == 1 else share,
         "possible": possible.toggle("Possible rules") or None,
         "time_limit": settings.time_limit,
     }
 
 
-def rules(script: Script, settings: Settings) -> None:
+def rules(script: Script, settings: Sidebar) -> None:
     matrix = settings.matrix(script)
     found = script.run(py("rules = rb.induce_rules(matrix{keywords})", **_induction(settings)))
     decisions = list(dict.fromkeys(str(rule.decision) for rule in found))
@@ -55,7 +43,7 @@ def rules(script: Script, settings: Settings) -> None:
     notes(found.notes)
 
 
-def validation(script: Script, settings: Settings) -> None:
+def validation(script: Script, settings: Sidebar) -> None:
     settings.matrix(script)
     induction, folds = _induction(settings), st.slider("Folds", 2, 20, 10)
     result = script.run(py("result = rb.evaluate(matrix{keywords})", **induction, folds=folds))

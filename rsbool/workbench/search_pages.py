@@ -6,7 +6,7 @@ import streamlit as st
 import rsbool as rb
 from rsbool.workbench.display import downloads, grid, notes
 from rsbool.workbench.script import Script, py
-from rsbool.workbench.settings import Settings
+from rsbool.workbench.settings import Sidebar
 
 
 def _show(
@@ -22,7 +22,7 @@ def _show(
     downloads(result, stem, matrix)
 
 
-def reducts(script: Script, settings: Settings) -> None:
+def reducts(script: Script, settings: Sidebar) -> None:
     matrix, limit = settings.discrete_matrix(script), settings.time_limit
     left, right = st.columns(2)
     with left:
@@ -51,7 +51,7 @@ def reducts(script: Script, settings: Settings) -> None:
     notes(best.notes)
 
 
-def cuts(script: Script, settings: Settings) -> None:
+def cuts(script: Script, settings: Sidebar) -> None:
     matrix = settings.matrix(script)
     s = k = len(matrix.attributes)
     if k > 1:

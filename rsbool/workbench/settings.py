@@ -1,21 +1,22 @@
 """The sidebar: each column's role, and how objects are compared."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
 import rsbool as rb
+from rsbool.choices import Missing, Preserve
 from rsbool.workbench.display import plain
 from rsbool.workbench.script import Script, py
-from rsbool.workbench.sheet import Sheet
+from rsbool.workbench.sheet import OpenTable
 
 MOST_ORDERED = 100  # values that can be put in order by hand
 
 
 @dataclass
-class Settings:
-    sheet: Sheet
+class Sidebar:
+    sheet: OpenTable
     roles: dict[str, Any]  # for `from_frame`; empty if they are the file's own
     comparing: dict[str, Any]
     discretize: bool
@@ -58,7 +59,7 @@ class Settings:
         return matrix
 
 
-def _own_roles(sheet: Sheet) -> dict[str, Any]:
+def _own_roles(sheet: OpenTable) -> dict[str, Any]:
     table = sheet.table
     return {
         "decision": table.decision.name if table.decision else None,
@@ -67,7 +68,7 @@ def _own_roles(sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def sidebar(sheet: Sheet) -> Settings:
+def sidebar(sheet: OpenTable) -> Sidebar:
     own, columns, key = _own_roles(sheet), sheet.columns, sheet.id
     start = columns.index(own["decision"]) if own["decision"] else None
     roles = {
@@ -78,8 +79,8 @@ def sidebar(sheet: Sheet) -> Settings:
         roles["symbolic"] = st.multiselect(
             "Symbolic columns", columns, own["symbolic"], key=f"s{key}"
         )
-        missing = st.selectbox("Missing values", ["value", "tolerance", "one-way", "lers"])
-        preserves = ["decision", "generalized", "positive-region", "objects"]
+        missing = st.selectbox("Missing values", get_args(Missing))
+        preserves = get_args(Preserve)
         comparing: dict[str, Any] = {
             "missing": None if missing == "value" else missing,
             "preserve": st.selectbox("Preserve", preserves, None, placeholder="default"),
@@ -91,14 +92,14 @@ def sidebar(sheet: Sheet) -> Settings:
         "Discretize by MD first", help="For sets, approximations, dependency and reducts."
     )
     limit = st.number_input("Time limit of a search (s)", 1, 86_400, 60)
-    return Settings(sheet, {} if roles == own else roles, comparing, discretize, limit)
+    return Sidebar(sheet, {} if roles == own else roles, comparing, discretize, limit)
 
 
 def _preference(way: str, order: list[str]) -> str | list[str]:
     return way if way == "none" or not order else order if way == "gain" else order[::-1]
 
 
-def _preferences(sheet: Sheet, roles: dict[str, Any]) -> dict[str, Any]:
+def _preferences(sheet: OpenTable, roles: dict[str, Any]) -> dict[str, Any]:
     """Those that differ from the file's."""
     table, key = sheet.table, sheet.id + repr([roles["decision"], roles["ignore"]])
     used = [a for a in (*table.attributes, table.decision) if a and a.name not in roles["ignore"]]

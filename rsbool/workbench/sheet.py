@@ -17,7 +17,7 @@ MOST_CELLS = 5_000_000
 
 
 @dataclass
-class Sheet:
+class OpenTable:
     table: rb.DecisionTable
     reading: str  # the Python that gives `table`
     id: str = field(default_factory=lambda: uuid4().hex)
@@ -26,9 +26,10 @@ class Sheet:
     editors: int = 0
 
     @classmethod
-    def read(cls, path: str, options: dict[str, Any], shown: str | None = None) -> "Sheet":
+    def read(cls, path: str, options: dict[str, Any], shown: str | None = None) -> "OpenTable":
         """A table whose last column cannot be the decision opens with none."""
         example = shown is None and path.startswith(EXAMPLE)
+        read: Any
         read, path = (
             (rb.load_example, path.removeprefix(EXAMPLE)) if example else (rb.read_table, path)
         )
@@ -47,7 +48,7 @@ class Sheet:
         return cls(table, py(f"table = rb.{read.__name__}({{}}", shown or path) + f"{given})")
 
     @classmethod
-    def uploaded(cls, name: str, data: bytes, options: dict[str, Any]) -> "Sheet":
+    def uploaded(cls, name: str, data: bytes, options: dict[str, Any]) -> "OpenTable":
         name = Path(name).name
         with TemporaryDirectory() as folder:
             try:

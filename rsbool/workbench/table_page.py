@@ -7,11 +7,11 @@ import streamlit as st
 import rsbool as rb
 from rsbool.workbench import display
 from rsbool.workbench.script import Script, py
-from rsbool.workbench.settings import Settings
-from rsbool.workbench.sheet import EXAMPLE, Sheet
+from rsbool.workbench.settings import Sidebar
+from rsbool.workbench.sheet import EXAMPLE, OpenTable
 
 
-def opener(sheet: Sheet | None) -> None:
+def opener(sheet: OpenTable | None) -> None:
     with st.expander("Open a table", expanded=sheet is None), st.form("open", border=False):
         left, right = st.columns(2)
         file = left.file_uploader("A file: CSV, xlsx, ARFF, ISF, LERS and others")
@@ -24,7 +24,7 @@ def opener(sheet: Sheet | None) -> None:
                 "decimal": st.selectbox("Decimal mark (decimal)", [".", ","], None),
                 "header": st.selectbox("Whether columns have names (header)", [True, False], None),
                 "encoding": st.text_input("Encoding (encoding)") or None,
-                "sheet": st.text_input("Sheet of a workbook (sheet)") or None,
+                "sheet": st.text_input("OpenTable of a workbook (sheet)") or None,
                 "marks": st.checkbox("Read * and - as LERS does (marks)") or None,
             }
         label = "Open, and discard the edits" if sheet and sheet.edited else "Open"
@@ -32,9 +32,9 @@ def opener(sheet: Sheet | None) -> None:
             options = {name: value for name, value in options.items() if value is not None}
             try:
                 st.session_state["sheet"] = (
-                    Sheet.uploaded(file.name, file.getvalue(), options)
+                    OpenTable.uploaded(file.name, file.getvalue(), options)
                     if file
-                    else Sheet.read(f"{EXAMPLE}{example}", options)
+                    else OpenTable.read(f"{EXAMPLE}{example}", options)
                 )
             except rb.InputError as error:
                 st.error(display.plain(error))
@@ -42,7 +42,7 @@ def opener(sheet: Sheet | None) -> None:
                 st.rerun()
 
 
-def table(script: Script, settings: Settings) -> None:
+def table(script: Script, settings: Sidebar) -> None:
     sheet = settings.sheet
     opener(sheet)
     sheet.edit()
@@ -63,7 +63,7 @@ def table(script: Script, settings: Settings) -> None:
         _download(script, sheet, kind)
 
 
-def _download(script: Script, sheet: Sheet, kind: str) -> None:
+def _download(script: Script, sheet: OpenTable, kind: str) -> None:
     """CSV and xlsx get every cell as it stands. The others get the table as it is analysed."""
     if kind in ("csv", "xlsx"):
         writer = sheet.script().aside(write=display.table_file)

@@ -1,0 +1,1 @@
+"""Row-weighting local search."""

@@ -1,0 +1,1 @@
+"""Listing every irreducible choice, or every cheapest one."""

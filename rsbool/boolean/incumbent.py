@@ -1,0 +1,46 @@
+"""The best answer so far, and what is proven about the optimum."""
+
+from typing import NamedTuple
+
+from rsbool.arrays import Ints
+from rsbool.boolean.constraints import Constraints
+from rsbool.boolean.effort import Effort, Limit
+
+
+class Progress(NamedTuple):
+    """The state of an operation at one moment."""
+
+    seconds: float
+    cost: float
+    lower_bound: float
+
+
+class Incumbent:
+    """A valid, irreducible `choice`. `history` has each change of its cost or of the bound."""
+
+    def __init__(self, choice: Ints, cost: int, bound: int, effort: Effort) -> None:
+        self.choice, self.cost, self.bound, self.effort = choice, cost, bound, effort
+        self.history = [self.progress]
+        self.witnesses: Ints | None = None  # the origins of constraints that force the bound
+        self.working_set: Constraints | None = None
+
+    @property
+    def proven(self) -> bool:
+        return self.bound >= self.cost
+
+    @property
+    def stopped_by(self) -> Limit | None:
+        limit = self.effort.stopped_by
+        return None if self.proven and limit != "interrupt" else limit
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(self.effort.seconds, self.cost, self.bound)
+
+    def improve(self, choice: Ints, cost: int) -> None:
+        self.choice, self.cost = choice, cost
+        self.history.append(self.progress)
+
+    def raise_bound(self, bound: int, witnesses: Ints | None = None) -> None:
+        self.bound, self.witnesses = bound, witnesses
+        self.history.append(self.progress)

@@ -1,0 +1,1 @@
+"""Comparison by equality, where objects fall into elementary sets."""

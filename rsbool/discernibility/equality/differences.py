@@ -1,0 +1,135 @@
+"""The absorbed clauses of the discernibility function, from a scan of the pairs that matter.
+
+Pairs that differ on a core attribute are absorbed by its unit clause, so only pairs within the
+elementary sets of the core are scanned.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rsbool.arrays import Counters, Ints
+from rsbool.boolean.bit_clauses import Kept, absorbed, contains_one
+from rsbool.boolean.bits import packed
+from rsbool.boolean.effort import SLICE, Effort
+from rsbool.discernibility.partition import Partition, sorted_by
+from rsbool.discernibility.relation import Relation
+from rsbool.jit import helper, kernel
+
+_SIEVE = 16  # so many of the shortest clauses are tried on a whole row of pairs at once
+
+
+class _PairCounters(Counters):
+    object: int
+    kept: int
+    work: int
+
+
+class _Pairs(NamedTuple):
+    planes: Ints  # by word, bit of the code, and object: that bit of 64 attributes' codes
+    start: Ints  # an object is paired with those from here
+    stop: Ints  # to here
+    differing: Ints  # scratch: by word and partner
+    survives: Ints  # scratch: a byte by partner
+    survive_words: Ints  # the same bytes, eight at a time
+    clause: Ints  # scratch
+    n: _PairCounters
+
+
+class BitPlaneDifferences:
+    def __init__(self, relation: Relation, distinct_objects: Ints, core: Ints) -> None:
+        self._relation, self._core = relation, core
+        block = Partition.by(relation.codes, core).block
+        self._objects = sorted_by(block, distinct_objects)
+        block, label = block[self._objects], relation.labels[self._objects]
+        subblock = np.cumsum((np.diff(block, prepend=0) != 0) | (np.diff(label, prepend=0) != 0))
+        self._start, self._stop = np.searchsorted(block, block), np.searchsorted(subblock, subblock)
+        self.pairs = int((self._stop - self._start).sum())
+
+    def clauses(self, known: Ints, effort: Effort) -> Ints:
+        codes = self._relation.rows[self._objects]
+        bits = range(int(codes.max(initial=1)).bit_length() + 3 & ~3)
+        planes = np.stack([packed(codes >> bit & 1 > 0).T for bit in bits], axis=1)
+        words, _, objects = planes.shape
+        survives, n = np.zeros(objects // 8 * 8 + 8, np.uint8), _PairCounters()
+        pairs = _Pairs(
+            planes=np.ascontiguousarray(planes),
+            start=self._start,
+            stop=self._stop,
+            differing=np.zeros((words, objects), np.int64),
+            survives=survives,
+            survive_words=survives.view(np.int64),
+            clause=np.zeros(words, np.int64),
+            n=n,
+        )
+        units = packed(self._core[:, None] == np.arange(codes.shape[1]))
+        clauses = absorbed(known, effort)
+        while n.object < objects:
+            # Short clauses must come first. Sorting pays once the scan has cost as much.
+            full, due = 2 * len(clauses) + 100, effort.steps + len(clauses) ** 2
+            kept, n.kept = Kept(clauses, full + objects), len(clauses)
+            while n.object < objects and n.kept < full and effort.steps <= due:
+                _scan(pairs, kept.words, full, min(SLICE, effort.steps // 8 + 1))
+                effort.spend(int(n.work))
+            if n.kept > len(clauses):
+                kept.count = int(n.kept)
+                clauses = absorbed(kept.clauses, effort)
+        return np.concatenate([units, clauses])
+
+
+@kernel
+def _scan(pairs: _Pairs, kept: Ints, full: int, allowance: int) -> None:
+    """Keep each pair's clause unless it contains a kept one."""
+    n, clause = pairs.n, pairs.clause
+    n.work = 0
+    while n.object < len(pairs.start) and n.kept < full and n.work < allowance:
+        x = n.object
+        count = pairs.stop[x] - pairs.start[x]
+        for word in range(len(clause)):
+            for bit in range(0, pairs.planes.shape[1], 4):
+                planes, differing = pairs.planes[word, bit:], pairs.differing[word, :count]
+                _compare(planes, x, pairs.start[x], differing, -1 if bit else 0)
+        survives = pairs.survives
+        if len(clause) == 1 and n.kept:
+            _sieve(pairs.differing[0, :count], kept[0], survives)
+        else:
+            survives[:count] = 1
+        for eight in range((count + 7) >> 3):
+            if pairs.survive_words[eight]:
+                for y in range(8 * eight, min(8 * eight + 8, count)):
+                    if survives[y]:
+                        _keep_if_new(pairs.differing, y, clause, kept, n)
+        n.work += count * len(clause) + 10
+        n.object += 1
+
+
+@helper
+def _compare(planes: Ints, x: int, start: int, differing: Ints, keep: int) -> None:
+    """Add where four bits of the codes differ, in one pass over memory."""
+    a, b, c, d = planes[0, start:], planes[1, start:], planes[2, start:], planes[3, start:]
+    x_a, x_b, x_c, x_d = planes[0, x], planes[1, x], planes[2, x], planes[3, x]
+    for y in range(len(differing)):
+        differing[y] = differing[y] & keep | a[y] ^ x_a | b[y] ^ x_b | c[y] ^ x_c | d[y] ^ x_d
+
+
+@helper
+def _sieve(clauses: Ints, shortest: Ints, survives: Ints) -> None:
+    for y in range(len(clauses)):
+        least, outside = np.uint64(1), ~clauses[y]
+        for short in range(_SIEVE):
+            least = min(least, np.uint64(shortest[short] & outside))
+        survives[y] = least
+
+
+@helper
+def _keep_if_new(differing: Ints, y: int, clause: Ints, kept: Ints, n: _PairCounters) -> None:
+    any_bit = 0
+    for word in range(len(clause)):
+        clause[word] = differing[word, y]
+        any_bit |= clause[word]
+    contains, looked = contains_one(clause, kept, n.kept)
+    n.work += looked // 4 + 10
+    if any_bit and not contains:
+        for word in range(len(clause)):
+            kept[word, n.kept] = clause[word]
+        n.kept += 1

@@ -1,0 +1,1 @@
+"""Tolerance, similarity and dominance, where each object has a neighbourhood."""

@@ -1,0 +1,87 @@
+"""The relations under which each object has a neighbourhood, and pairs are ordered."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from rsbool.arrays import Flags, Ints
+from rsbool.choices import Preserve
+from rsbool.discernibility.ranges.differences import SweptDifferences
+from rsbool.discernibility.ranges.gains import SweptAttributeGains, SweptCutGains
+from rsbool.discernibility.ranges.neighbourhoods import (
+    Neighbourhoods,
+    Requirement,
+    once_each,
+    pair_counts,
+    requirements,
+)
+from rsbool.discernibility.ranges.positions import Positions
+from rsbool.discernibility.ranges.scanner import SweepScanner
+from rsbool.discernibility.relation import AttributeGains, Differences, Gains, Relation
+from rsbool.discernibility.separators import Separators
+from rsbool.table.decision_table import DecisionTable
+
+
+class RangeRelation(Relation):
+    has_elementary_sets = False
+
+    def __init__(
+        self,
+        table: DecisionTable,
+        rows: Sequence[int],
+        preserve: Preserve,
+        beta: Fraction,
+        positions: Positions,
+        name: str,
+    ) -> None:
+        super().__init__(table, rows, preserve, beta)
+        self.positions, self.name = positions, name
+        self.neighbourhoods = Neighbourhoods(positions, range(len(rows)))
+        self.contradicting = f"whose decisions {name} cannot explain"
+
+    @cached_property
+    def _required(self) -> list[Requirement]:
+        self.require_pairs()
+        return requirements(self.neighbourhoods, self.preserve)
+
+    @property
+    def _scanned(self) -> list[Requirement]:
+        return once_each(self.positions, self.preserve, self._required)
+
+    @property
+    def _by_attribute(self) -> Separators:
+        return Separators.of_attributes([attribute.code_count for attribute in self.attributes])
+
+    @cached_property
+    def contradictions(self) -> int:
+        return self.neighbourhoods.contradictions
+
+    @cached_property
+    def pair_count(self) -> int:
+        named, neighbours = pair_counts(self.neighbourhoods, self._scanned)
+        return named - neighbours
+
+    def row_of(self, x: int, everyone: bool = False) -> tuple[Ints, Flags]:
+        grades = self.positions.grades
+        by_cone = [np.flatnonzero(wanted[kind[x], grades]) for _, kind, wanted in self._required]
+        apart = [self.positions.discerning(x, others, cone) for cone, others in enumerate(by_cone)]
+        return np.concatenate(by_cone), np.concatenate(apart)
+
+    def scanner(self, separators: Separators) -> SweepScanner:
+        return SweepScanner(self.neighbourhoods, self._scanned, separators)
+
+    def cut_gains(self, separators: Separators) -> Gains:
+        return SweptCutGains(self.scanner(separators), separators)
+
+    def attribute_gains(self) -> AttributeGains:
+        separators = self._by_attribute
+        return SweptAttributeGains(self.scanner(separators), separators)
+
+    def differences(self, core: Ints) -> Differences:
+        return SweptDifferences(self.scanner(self._by_attribute), self.pair_count, core)
+
+
+class Dominance(RangeRelation):
+    """Each object has two neighbourhoods: the cones of those at least as good, and at most."""

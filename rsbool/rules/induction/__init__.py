@@ -1,0 +1,1 @@
+"""The inducers. Each finds the premises of rules for one concept."""

@@ -1,0 +1,130 @@
+"""The inducers by name, and what each supports."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from rsbool.boolean.effort import checkpoint
+from rsbool.choices import RuleMethod
+from rsbool.discernibility.matrix import Discernibility
+from rsbool.errors import InputError
+from rsbool.rules.induction.by_sets import one_per_set, rs1
+from rsbool.rules.induction.concept import Concept, Found, Premise
+from rsbool.rules.induction.covering import cover
+from rsbool.rules.induction.exact import fewest_rules, minimal_rules, shortest_rules
+from rsbool.rules.induction.explore import explore
+from rsbool.search.driver import Driver
+from rsbool.table.marks import TYPICAL
+
+EXPLORE_LENGTH = 3
+
+
+class Wanted(NamedTuple):
+    """What the rules must be like, for the inducers that can steer by it."""
+
+    longest: int | None
+    support: int
+    confidence: Fraction
+    intervals: bool
+
+
+Find = Callable[[Concept, Found, Wanted, Driver], None]
+
+
+def _covering(by_entropy: bool) -> Find:
+    return lambda concept, found, wanted, _: cover(
+        concept, found.premises, by_entropy, wanted.intervals
+    )
+
+
+def _listing(premises: Callable[[Concept], Iterable[Premise]]) -> Find:
+    def find(concept: Concept, found: Found, *_: object) -> None:
+        for premise in premises(concept):
+            checkpoint()
+            found.premises.append(premise)
+
+    return find
+
+
+def _explore(concept: Concept, found: Found, wanted: Wanted, _: Driver) -> None:
+    longest = EXPLORE_LENGTH if wanted.longest is None else wanted.longest
+    explore(concept, found.premises, longest, wanted.support, wanted.confidence)
+
+
+def _minimal(concept: Concept, found: Found, wanted: Wanted, driver: Driver) -> None:
+    found.premises.extend(minimal_rules(concept, wanted.longest, driver.effort))
+    found.premises.sort(key=len)
+
+
+def _needs_elementary_sets(matrix: Discernibility, method: str) -> None:
+    matrix.require_elementary_sets(f"the method {method!r}")
+
+
+def _needs_classes(matrix: Discernibility, method: str) -> None:
+    if matrix.dominance:
+        _needs_elementary_sets(matrix, method)
+
+
+def _needs_single_values(matrix: Discernibility, method: str) -> None:
+    if matrix.marks is not None and (matrix.marks == TYPICAL).any():
+        raise InputError(
+            f"the method {method!r} makes a rule of an object's values, and the mark '-' stands "
+            "for several; use lem2"
+        )
+
+
+def _needs_all_rules(matrix: Discernibility, method: str) -> None:
+    if not matrix.relation.has_elementary_sets:
+        raise InputError(
+            f"with {matrix.comparison} not every rule is one object's reduct, so no cover by those "
+            "is provably the smallest"
+        )
+
+
+class Inducer(NamedTuple):
+    find: Find
+    improve: Callable[[Concept, Found, Driver], None] | None = None  # to a proven optimum
+    intervals: Callable[[Discernibility], bool] = lambda _: False  # whether it needs no cuts
+    require: Callable[[Discernibility, str], None] = lambda *_: None  # refuses a relation
+    takes: tuple[str, ...] = ("possible", "beta")  # of the arguments that not all take
+    covers_boundary: bool = False  # whether it learns from every object as it is
+
+    def finds_cuts(self, how: object, matrix: Discernibility) -> bool:
+        """Whether `how` to discretize is a method that will run."""
+        return isinstance(how, str) and not (how == "auto" and self.intervals(matrix))
+
+    @property
+    def searches(self) -> bool:
+        return "work_limit" in self.takes
+
+
+_SEARCHING = ("possible", "beta", "work_limit")
+
+INDUCERS: dict[RuleMethod, Inducer] = {
+    "lem2": Inducer(_covering(False), intervals=lambda matrix: matrix.relation.has_elementary_sets),
+    "modlem": Inducer(_covering(True), intervals=lambda _: True),
+    "explore": Inducer(_explore, require=_needs_classes, takes=("beta",)),
+    "rs1": Inducer(
+        _listing(lambda concept: rs1(concept, improved=False)),
+        require=_needs_elementary_sets,
+        takes=(),
+        covers_boundary=True,
+    ),
+    "rs1+": Inducer(
+        _listing(lambda concept: rs1(concept, improved=True)),
+        require=_needs_elementary_sets,
+        takes=(),
+        covers_boundary=True,
+    ),
+    "vprs": Inducer(_listing(one_per_set), require=_needs_elementary_sets),
+    "reduct": Inducer(
+        _listing(one_per_set), require=_needs_elementary_sets, takes=("beta",), covers_boundary=True
+    ),
+    "minimal": Inducer(_minimal, require=_needs_single_values, takes=_SEARCHING),
+    "shortest": Inducer(
+        _covering(False), shortest_rules, require=_needs_single_values, takes=_SEARCHING
+    ),
+    "fewest": Inducer(
+        _covering(False), fewest_rules, require=_needs_all_rules, takes=(*_SEARCHING, "seed")
+    ),
+}

@@ -1,0 +1,1 @@
+"""What all searches share: options, the driver, the greedy loop, costs, results and streams."""

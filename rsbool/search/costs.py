@@ -1,0 +1,148 @@
+"""Costs of attributes, and attributes that an answer must or must not use."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from math import gcd, inf, lcm
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rsbool.arrays import Flags, Floats, Ints
+from rsbool.boolean.constraints import Problem
+from rsbool.boolean.incumbent import Progress
+from rsbool.boolean.pruning import prune_last_first
+from rsbool.boolean.restricted import Restricted
+from rsbool.discernibility.check import lost_pair
+from rsbool.discernibility.matrix import Discernibility
+from rsbool.discernibility.pair_problem import PairProblem
+from rsbool.errors import InputError
+from rsbool.exact import exact_cost
+from rsbool.table.names import Names, positions
+from rsbool.wording import listed
+
+Costs = Mapping[str, float]
+
+FINEST_COST = 2**24  # the solver counts in whole units, and the highest cost has at most so many
+
+
+class Restrictions:
+    """Costs, and attributes that are required or forbidden. One with no cost given costs 1."""
+
+    def __init__(
+        self,
+        matrix: Discernibility,
+        costs: Costs | None = None,
+        required: Names = (),
+        forbidden: Names = (),
+    ) -> None:
+        self._names = matrix.names
+        self.required, self.forbidden = self._marked(required), self._marked(forbidden)
+        if (both := self.required & self.forbidden).any():
+            raise InputError(f"{self._listed(both)} cannot be both required and forbidden")
+        self.costs = np.ones(len(self._names), np.int64)  # in units
+        self.unit = Fraction(1)
+        self._exact = [Fraction(1)] * len(self._names)
+        self.notes: tuple[str, ...] = ()
+        if costs is not None:
+            self._read_costs(costs)
+        self.plain = costs is None and not self.required.any() and not self.forbidden.any()
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """As the arguments of a `Question`."""
+        costs = {
+            n: _plain(cost) for n, cost in zip(self._names, self._exact, strict=True) if cost != 1
+        }
+        names = np.array(self._names, object)
+        return {
+            "costs": costs or None,
+            "required": tuple(names[self.required]),
+            "forbidden": tuple(names[self.forbidden]),
+        }
+
+    def _marked(self, names: Names) -> Flags:
+        marked = np.zeros(len(self._names), np.bool_)
+        marked[positions(self._names, names, "attribute")] = True
+        return marked
+
+    def _listed(self, marked: Flags) -> str:
+        return listed(repr(self._names[a]) for a in np.flatnonzero(marked))
+
+    def _read_costs(self, costs: Costs) -> None:
+        exact = self._exact
+        for name, cost in costs.items():
+            if not isinstance(cost, Real) or not 0 <= float(cost) < inf:
+                raise InputError(f"the cost of {name!r} must be a number, 0 or more; got {cost!r}")
+            (a,) = positions(self._names, [name], "attribute")
+            exact[a] = exact_cost(cost)
+        if not any(exact):
+            self.costs[:] = 0
+            return
+        denominator = lcm(*(cost.denominator for cost in exact))
+        self.unit = Fraction(gcd(*(int(cost * denominator) for cost in exact)), denominator)
+        if max(exact) > FINEST_COST * self.unit:
+            self.unit = max(exact) / FINEST_COST
+            if min(filter(None, exact)) < self.unit:
+                raise InputError(f"costs may differ by a factor of {FINEST_COST:,} at most")
+            self.notes = (
+                f"The search rounded costs down to multiples of {float(self.unit):.3g}, so its "
+                "bound may stay just below the cost of the best answer.",
+            )
+        self.costs[:] = [cost // self.unit for cost in exact]  # down, so that bounds stay true
+
+    def amount(self, units: int | Fraction) -> float:
+        """In the user's measure."""
+        return _plain(units * self.unit)
+
+    def in_amounts(self, progress: Progress) -> Progress:
+        seconds, cost, bound = progress
+        return Progress(seconds, self.amount(int(cost)), self.amount(int(bound)))
+
+    def units_of(self, problem: PairProblem, choice: Ints) -> int | Fraction:
+        """The cost of a choice, with no rounding."""
+        if self.plain:
+            return len(choice)
+        return sum(self._exact[a] for a in problem.variables.group[choice].tolist()) / self.unit
+
+    def plain_bound(self, choice: Ints) -> int:
+        """The bound that needs no search: a heuristic takes nothing if it need not."""
+        return int(self.costs.min()) if len(choice) else 0
+
+    def for_greedy(self, problem: PairProblem) -> Floats | None:
+        """By variable, what its gain is divided by: infinite if forbidden, and tiny if free."""
+        if self.plain:
+            return None
+        by_attribute = np.where(self.forbidden, inf, np.maximum(self.costs, 1e-30))
+        return np.asarray(by_attribute[problem.variables.group])
+
+    def restrict(self, problem: PairProblem) -> Problem:
+        """The problem with these restrictions. Raises `InputError` if they cannot be met."""
+        if self.plain:
+            return problem
+        allowed = np.flatnonzero(~self.forbidden[problem.variables.group])
+        if self.forbidden.any() and (pair := lost_pair(problem, allowed)):
+            raise InputError(
+                f"there is no answer without {self._listed(self.forbidden)}: the other attributes "
+                f"do not discern the objects {pair[0]!r} and {pair[1]!r} as they must"
+            )
+        if (empty := self.required & (np.diff(problem.first_variable) == 0)).any():
+            raise InputError(f"{self._listed(empty)} cannot be required: there is nothing to cut")
+        return Restricted(problem, self.costs, self.required, self.forbidden)
+
+    def first_picks(self, problem: PairProblem) -> list[int]:
+        """A variable for each required attribute."""
+        middle = (problem.first_variable[:-1] + problem.first_variable[1:]) // 2
+        return list(middle[self.required].tolist())
+
+    def pruned(self, problem: PairProblem, taken: Iterable[int]) -> Ints:
+        """An irreducible part of a valid choice; with costs, the dearest variables go first."""
+        if self.plain:
+            return prune_last_first(problem, taken)
+        order = sorted(taken, key=lambda v: self.costs[problem.variables.group[v]])
+        paid = Restricted(problem, np.maximum(self.costs, 1), self.required, self.forbidden)
+        return prune_last_first(paid, order)
+
+
+def _plain(number: Fraction) -> float:
+    return int(number) if number.denominator == 1 else float(number)

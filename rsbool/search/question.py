@@ -1,0 +1,140 @@
+"""All that a result is the answer to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from rsbool.arguments import check_arguments
+from rsbool.choices import Missing, Preserve
+from rsbool.discernibility.matrix import Discernibility, Source
+from rsbool.errors import InputError
+from rsbool.table.decision_table import DecisionTable
+from rsbool.table.preferences import preferences_of, with_preferences
+from rsbool.wording import counted, listed
+
+_BESIDE_THE_TABLE = ("costs", "required", "forbidden", "epsilon")
+_COMPARED = ("kinds", "preserve", "beta", "missing", "similarity", "dominance", "prefer")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Question:
+    """The table, the settings of its matrix, and what was asked of the answer."""
+
+    name: str
+    objects: int
+    fingerprint: str
+    decision: str | None
+    kinds: Mapping[str, str]  # of the attributes that may be used
+    preserve: Preserve
+    beta: float
+    missing: Missing = "value"
+    similarity: Mapping[str, float | str] | None = None
+    dominance: bool = False
+    prefer: Mapping[str, Any] | None = None
+    marks: str | None = None
+    read: Mapping[str, list[str]] | None = field(default=None, compare=False)  # from its file
+    discretized_by: Mapping[str, list[float]] | None = None  # cuts, applied first
+    costs: Mapping[str, float] | None = None
+    required: tuple[str, ...] = ()
+    forbidden: tuple[str, ...] = ()
+    epsilon: float = 0
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    @classmethod
+    def of(cls, matrix: Discernibility, **asked: Any) -> "Question":
+        return cls(**matrix.record, **asked)
+
+    @property
+    def constrained(self) -> bool:
+        return bool(self.costs or self.required or self.forbidden)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Members of a saved result."""
+        record = {
+            name: value
+            for name, value in vars(self).items()
+            if value is not None or name not in ("prefer", "marks", "read", "discretized_by")
+        }
+        asked = {name: record.pop(name) for name in _BESIDE_THE_TABLE}
+        lists = {name: list(asked[name]) for name in ("required", "forbidden")}
+        return asked | lists | {"tables": [record]}
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> "Question | None":
+        """None for a file of format version 1 or 2 that was saved without its table."""
+        if not saved.get("tables"):
+            if "epsilon" in saved:
+                raise InputError("it has lost its record of the table")
+            return None
+        (record,) = saved["tables"]
+        given = {f.name: record[f.name] for f in fields(cls) if f.name in record}
+        given |= {name: saved[name] for name in _BESIDE_THE_TABLE if name in saved}
+        for name in ("required", "forbidden"):
+            given[name] = tuple(names) if isinstance(names := given.get(name, ()), list) else names
+        check_arguments(cls, given)
+        if "epsilon" not in saved:  # before version 3, `save` recorded the matrix that it was given
+            given["preserve"] = saved["preserve"]
+        return cls(**given)
+
+    def matrix_of(self, table: DecisionTable) -> Discernibility:
+        """With these settings. Raises `InputError` if they have no meaning together."""
+        if self.dominance and self.prefer:
+            table = with_preferences(
+                table, dict.fromkeys(preferences_of(table)) | dict(self.prefer)
+            )
+        return Discernibility(
+            table,
+            self.preserve,
+            attributes=list(self.kinds),
+            beta=self.beta,
+            missing=self.missing,
+            similarity=self.similarity,
+            dominance=self.dominance,
+        )
+
+    def mismatch(self, source: Source) -> str | None:
+        """Why this is no question about the table, or with the settings of the matrix."""
+        table = source.table if isinstance(source, Discernibility) else source
+        ours = self.matrix_of(table).record if self.fingerprint == table.fingerprint else None
+        if ours is None or self.marks != ours.get("marks"):
+            return "this is not the table that the result was found for"
+        theirs = source.record if isinstance(source, Discernibility) else ours
+        differences = [
+            f"the attributes {listed(ours[name])}, not {listed(theirs[name])}"
+            if name == "kinds"
+            else f"{name}={ours.get(name)!r}, not {theirs.get(name)!r}"
+            for name in _COMPARED
+            if ours.get(name) != theirs.get(name)
+        ]
+        return f"the result was found with {'; '.join(differences)}" if differences else None
+
+    def about(self, table: DecisionTable) -> "Question":
+        """With all that it says of the table taken from the table itself."""
+        asked = {name: getattr(self, name) for name in _BESIDE_THE_TABLE}
+        return Question.of(self.matrix_of(table), **asked)
+
+    def in_words(self, table: DecisionTable | None = None) -> str:
+        """With the table, it tells whether all attributes may be used."""
+        names = listed(self.kinds, 12)
+        if table is not None:
+            everything = len(self.kinds) == len(table.attributes)
+            names = f"all {len(self.kinds):,} ({names})" if everything else f"only {names}"
+        decision = f"decision {self.decision!r}" if self.decision else "no decision"
+        parts = [
+            f"table {self.name} ({counted(self.objects, 'object')}, {decision})",
+            f"attributes: {names}",
+            f"preserve={self.preserve!r}",
+        ]
+        if self.discretized_by is not None:
+            cuts = sum(map(len, self.discretized_by.values()))
+            parts.insert(1, f"discretized by {counted(cuts, 'given cut')}")
+        usual = {f.name: f.default for f in fields(self)} | {"beta": 1}
+        for name in (*_COMPARED[2:], *_BESIDE_THE_TABLE):
+            if (value := getattr(self, name)) != usual[name]:
+                parts.append(f"{name}={list(value) if isinstance(value, tuple) else value!r}")
+        return "; ".join(parts)
+
+    def __repr__(self) -> str:
+        return self.in_words()

@@ -1,0 +1,136 @@
+"""What every search for cuts or a reduct reports."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from math import isfinite
+from typing import Any, Self
+
+import pandas as pd
+
+from rsbool.arguments import check_arguments
+from rsbool.boolean.effort import Limit
+from rsbool.boolean.incumbent import Incumbent, Progress
+from rsbool.discernibility.pair_problem import PairProblem
+from rsbool.errors import InputError
+from rsbool.notebook import card
+from rsbool.search.costs import Restrictions
+from rsbool.search.question import Question
+
+
+class Status(StrEnum):
+    OPTIMAL = "optimal"  # valid, and proven to be as small as any
+    FEASIBLE = "feasible"  # valid
+    INCONSISTENT = "inconsistent"  # some pair is not discerned
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Result:
+    method: str
+    size: int
+    cost: float  # the size, unless attributes have costs
+    lower_bound: float  # on the cost
+    status: Status
+    stopped_by: Limit | None
+    seconds: float
+    preserve: str
+    notes: tuple[str, ...]
+    history: tuple[Progress, ...] = field(default=(), compare=False)
+    certificate: tuple[tuple[int, int], ...] = ()  # row positions of pairs that force the bound
+    constrained: bool = False  # by costs, or by required or forbidden attributes
+    question: Question | None = None  # None if an earlier release saved it without its table
+
+    @property
+    def verdict(self) -> str:
+        """The status in words."""
+        cost = "" if self.cost == self.size else f"cost {self.cost:g}, "
+        stop = f"; stopped by {self.stopped_by}" if self.stopped_by else ""
+        if self.status == Status.INCONSISTENT:
+            return f"inconsistent: some pairs are not discerned{stop}"
+        if self.status == Status.OPTIMAL:
+            return f"{cost}proven optimal"
+        return f"{cost}not proven optimal; lower bound {self.lower_bound:g}{stop}"
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, as the command's --json prints them."""
+        return {
+            "method": self.method,
+            "size": self.size,
+            "cost": self.cost,
+            "lower_bound": self.lower_bound,
+            "status": self.status.value,
+            "stopped_by": self.stopped_by,
+            "seconds": self.seconds,
+            "preserve": self.preserve,
+            "notes": list(self.notes),
+            "constrained": self.constrained,
+            "certificate": [list(pair) for pair in self.certificate],
+            "history": [list(moment) for moment in self.history],
+            **(self.question.to_dict() if self.question else {}),
+        }
+
+    @classmethod
+    def _from_saved(cls, saved: Mapping[str, Any], **answer: Any) -> Self:
+        """From what `to_dict` gave. Raises `InputError` where that contradicts itself."""
+        plain = "method", "size", "cost", "lower_bound", "stopped_by", "seconds", "preserve"
+        given = {name: saved[name] for name in (*plain, "constrained")} | answer
+        check_arguments(cls, given)
+        if not isfinite(saved["cost"]) or not isfinite(saved["lower_bound"]):
+            raise InputError("its cost and its bound must be finite")
+        certificate = tuple((x, y) for x, y in saved["certificate"])
+        if not all(type(x) is int for pair in certificate for x in pair):
+            raise InputError("its certificate must hold pairs of row positions")
+        question = Question.from_dict(saved)
+        if question and question.preserve != saved["preserve"]:
+            raise InputError("it names two different values for preserve")
+        return cls(
+            status=Status(saved["status"]),
+            notes=tuple(map(str, saved["notes"])),
+            certificate=certificate,
+            history=tuple(Progress(*moment) for moment in saved.get("history", ())),
+            question=question,
+            **given,
+        )
+
+    def report(self) -> str:
+        """The answer as text, without the notes."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return "\n".join([self.report(), *self.notes])
+
+    def to_frame(self) -> pd.DataFrame:
+        """The answer, with a row for each of its members."""
+        raise NotImplementedError
+
+    def _repr_html_(self) -> str:
+        return card(self.report().splitlines()[0], self._shown(), self.notes)
+
+    def _shown(self) -> pd.DataFrame:
+        return self.to_frame()
+
+
+def outcome(
+    problem: PairProblem, best: Incumbent, restrictions: Restrictions, epsilon: float = 0
+) -> dict[str, Any]:
+    """The fields of a `Result` that a valid answer settles."""
+    units = restrictions.units_of(problem, best.choice)
+    pairs = [] if best.witnesses is None else best.witnesses.tolist()
+    question = Question.of(problem.matrix, **restrictions.record, epsilon=epsilon)
+    return {
+        "size": len(best.choice),
+        "cost": restrictions.amount(units),
+        "lower_bound": restrictions.amount(best.bound),
+        "status": Status.OPTIMAL if best.bound == units else Status.FEASIBLE,
+        "stopped_by": best.stopped_by,
+        "preserve": problem.matrix.preserve,
+        "history": tuple(map(restrictions.in_amounts, best.history)),
+        # That an attribute is required is a constraint too, but of no pair.
+        "certificate": tuple(sorted({(x, y) for x, y in pairs if x >= 0})),
+        "constrained": question.constrained,
+        "question": question,
+        "seconds": best.effort.seconds,
+    }
