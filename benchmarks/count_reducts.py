@@ -11,7 +11,6 @@ from harness import arguments, header, in_own_process, load, row, timed
 import rsbool as rb
 from rsbool.boolean.bits import unpacked
 from rsbool.boolean.effort import Effort
-from rsbool.discernibility.equality.differences import Differences
 
 FOR_SHD = ["dermatology", "lung-cancer", "satimage"]
 FOR_RSESLIB = ["mushroom", "kr-vs-kp"]
@@ -34,7 +33,9 @@ public class Count {
 
 def shd(program, table, folder):
     nothing = np.zeros(0, np.int64)
-    words = Differences(rb.Discernibility(table), nothing).clauses(nothing[:, None], Effort())
+    words = (
+        rb.Discernibility(table).relation.differences(nothing).clauses(nothing[:, None], Effort())
+    )
     clauses = map(np.flatnonzero, unpacked(words, len(table.names)))
     (folder / "clauses").write_text("".join(" ".join(map(str, c)) + "\n" for c in clauses))
     run = partial(

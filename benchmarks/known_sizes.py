@@ -13,15 +13,15 @@ from harness import arguments, header, in_own_process, load, row
 from relaxation import lp_bound
 
 import rsbool as rb
-from rsbool.discernibility import search as searches
+from rsbool.search.driver import Driver
 
 
 def search(folder, known, limit, jobs, answers):
     table = load(folder, known["table"])
     rb.compare(rb.load_example("wine"), [12, 13], work_limit=20_000)  # loads the kernels
-    solutions, solve = [], searches.solve
+    solutions, solve = [], Driver.solve
     keeping = mock.patch.object(
-        searches, "solve", lambda *a: solutions.append(solve(*a)) or solutions[0]
+        Driver, "solve", lambda *a: solutions.append(solve(*a)) or solutions[0]
     )
     started = time.perf_counter()
     with keeping:
@@ -35,7 +35,7 @@ def search(folder, known, limit, jobs, answers):
         bare = {"lower_bound": 1, "status": rb.Status.FEASIBLE, "certificate": (), "notes": ()}
         name = f"{known['table']}-{known['s'] or 'reduct'}.json"
         rb.save(replace(result, **bare), Path(answers) / name, table)
-    return result, seconds, solutions[0].constraints if solutions else None
+    return result, seconds, solutions[0].working_set if solutions else None
 
 
 def main():

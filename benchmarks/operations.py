@@ -2,6 +2,7 @@
 estimators and commands add to their functions."""
 
 import cProfile
+import inspect
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from harness import header, in_own_process, row, synthetic, timed
 import rsbool as rb
 from rsbool.cli.main import main as command
 from rsbool.estimators import CutDiscretizer, ReductSelector, RuleClassifier
+from rsbool.rules.induce import Induction
 
 WORK = 100_000
 OPERATIONS = {
@@ -51,7 +53,7 @@ def interfaces():
     for name, rows, function, estimator in (
         ("cuts --method md", 1_000_000, rb.find_cuts, CutDiscretizer("md")),
         ("reducts --method greedy", 1_000_000, rb.greedy_reduct, greedy),
-        ("rules --method modlem", 20_000, rb.induce_rules, RuleClassifier()),
+        ("rules --method modlem", 20_000, Induction.on, RuleClassifier()),
     ):
         frame = synthetic(rows).to_frame()
         with tempfile.TemporaryDirectory() as folder:
@@ -73,9 +75,13 @@ def profiled(call, function):
     profile.runcall(call)
     entries = profile.getstats()
     spent = {entry.code: entry.totaltime for entry in entries}
-    reading = spent.get(rb.read_table.__code__) or spent[rb.DecisionTable.from_arrays.__code__]
-    inside = spent[function.__code__]
+    reading = spent.get(code_of(rb.read_table)) or spent[code_of(rb.DecisionTable.from_arrays)]
+    inside = spent[code_of(function)]
     return inside, (max(spent.values()) - reading) / inside
+
+
+def code_of(function):
+    return inspect.unwrap(function).__code__
 
 
 def large_md():

@@ -6,7 +6,7 @@ from plain_cnf import PEERS, TABLES
 
 import rsbool as rb
 from rsbool.boolean.effort import Effort
-from rsbool.boolean.presolve import shrink
+from rsbool.boolean.presolve import presolve
 from rsbool.cuts.problem import CutProblem
 
 
@@ -22,7 +22,7 @@ def main():
         best, ours = timed(lambda table=table: rb.optimal_cuts(table))
         problem = CutProblem(table)
         constraints = problem.constraints_of(np.array(best.certificate, np.int32))
-        forced, parts, _ = Effort().finish(shrink(problem.variables, constraints))
+        forced, parts, _ = Effort().finish(presolve(problem.variables, constraints))
         plain = [
             (
                 [[v for span in ranges for v in span] for ranges, _ in part.constraints.rows()],

@@ -175,3 +175,12 @@ def test_a_saved_result_verifies_and_no_false_change_of_it_does(tmp_path):
                 path.write_text(json.dumps(saved))
                 assert not passes(table, path), (seed, saved)
     assert false > 500
+
+
+def test_files_saved_in_format_version_3_still_load():
+    nguyen, cuts = rb.load_example("nguyen"), rb.load(SAMPLES / "v3/cuts.json")
+    assert rb.check_cuts(nguyen, cuts, 2)
+    assert (cuts.question.costs, cuts.history[-1].cost) == ({"a1": 2}, cuts.cost)
+    assert rb.verify(nguyen, SAMPLES / "v3/reduct.json")
+    rules = rb.load(SAMPLES / "v3/rules.json")
+    assert rules.predict({"hair": ["black", "yellow"]}).tolist() == ["-", "+"]
