@@ -48,15 +48,21 @@ def show_approximations(run: Run) -> None:
         facts["objects"], targets = regions.to_dict(), {"objects": regions}
     if given["members"]:
         facts["members"] = {label: _members(regions) for label, regions in targets.items()}
-        rows = [(label, r, braced(by[r])) for label, by in facts["members"].items() for r in by]
+        rows = [
+            (label, region, braced(objects))
+            for label, by_region in facts["members"].items()
+            for region, objects in by_region.items()
+        ]
         texts.append(aligned(rows))
     if given["sets"]:
         sets = list(rb.elementary_sets(**subject))
         facts["sets"] = [
-            {"description": _records(pd.DataFrame([values]))[0], "objects": objects.tolist()}
-            for values, objects in sets
+            {"description": _records(pd.DataFrame([description]))[0], "objects": objects.tolist()}
+            for description, objects in sets
         ]
-        rows_of_sets = [[*values.values(), braced(objects.tolist())] for values, objects in sets]
+        rows_of_sets = [
+            [*description.values(), braced(objects.tolist())] for description, objects in sets
+        ]
         texts.append(aligned([[*run.matrix.names, "objects"], *rows_of_sets]))
     if given["neighbours"]:
         cones: Any = whole.space.cones

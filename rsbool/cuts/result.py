@@ -75,7 +75,7 @@ class CutResult(Result):
     def _shown(self) -> pd.DataFrame:
         cuts = self.cuts.to_dict()
         return pd.DataFrame(
-            {"cuts": [", ".join(map(repr, own)) for own in cuts.values()]}, list(cuts)
+            {"cuts": [", ".join(map(repr, values)) for values in cuts.values()]}, list(cuts)
         )
 
     def report(self) -> str:
@@ -83,5 +83,7 @@ class CutResult(Result):
             f"{counted(self.size, 'cut')} for s = {self.s} ({self.method}, {self.seconds:.3f} s): "
             f"{self.verdict}"
         )
-        rows = [("", name, ", ".join(map(repr, own))) for name, own in self.cuts.to_dict().items()]
+        rows = [
+            ("", name, ", ".join(map(repr, values))) for name, values in self.cuts.to_dict().items()
+        ]
         return f"{title}\n{aligned(rows)}".rstrip()

@@ -58,11 +58,11 @@ def write_table(
         data = _bytes_of(table, format)
     except (InputError, UnicodeError) as error:
         raise InputError(f"{format} cannot hold this table: {error}") from None
-    if lost := [own for own in _losses(table, data, format) if own.aspect not in dropped]:
-        aspects = list(dict.fromkeys(own.aspect for own in lost))
+    if lost := [loss for loss in _losses(table, data, format) if loss.aspect not in dropped]:
+        aspects = list(dict.fromkeys(loss.aspect for loss in lost))
         hint = f"; to write it anyway, drop {','.join(aspects)}" * (set(aspects) <= set(DROPPABLE))
         raise InputError(
-            f"{format} cannot hold {listed((own.what for own in lost), 4, '; ')}{hint}"
+            f"{format} cannot hold {listed((loss.what for loss in lost), 4, '; ')}{hint}"
         )
     write_bytes(path, gzip.compress(data, mtime=0) if name.endswith(".gz") else data)
 

@@ -20,7 +20,7 @@ class Closeness:
     `p` on. From there it counts against the rule, and at `v` it vetoes the rule.
 
     A number is a share of each attribute's range in the training table; a mapping gives
-    distances in the attributes' value units. Any other condition holds or does not, with no veto.
+    distances in the attributes' own units. Any other condition holds or does not, with no veto.
     """
 
     q: Threshold = _DEFAULTS["q"]

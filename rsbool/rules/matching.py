@@ -34,7 +34,7 @@ class Matcher:
         by_name: dict[str, list[Condition]] = {}
         for condition in dict.fromkeys(self.conditions):
             by_name.setdefault(condition.attribute, []).append(condition)
-        self.scales = {name: Scale(own) for name, own in by_name.items()}
+        self.scales = {name: Scale(conditions) for name, conditions in by_name.items()}
         test_of = {
             condition: (number, *scale.range_of(condition), scale.anything)
             for number, (name, scale) in enumerate(self.scales.items())
@@ -63,8 +63,8 @@ class Matcher:
     def holds(self, positions: Ints, conditions: slice = slice(None)) -> Flags:
         """By condition, then object."""
         scale, *ends = (array[conditions] for array in self.tests[1:])
-        own, (low, high, anything) = positions[scale], np.array(ends)[:, :, None]
-        return np.asarray((own >= low) & (own < high) | (own == anything))
+        position, (low, high, anything) = positions[scale], np.array(ends)[:, :, None]
+        return np.asarray((position >= low) & (position < high) | (position == anything))
 
     def tally(
         self, positions: Ints, decision: Ints, weight: Floats, votes: Floats, classes: Ints
@@ -118,9 +118,9 @@ def _tally(
         for word in range(len(matching)):
             matching[word] = every_rule[word]
         for scale in range(len(positions)):
-            own = allowed[offsets[scale] + positions[scale, x]]
+            not_ruled_out = allowed[offsets[scale] + positions[scale, x]]
             for word in range(len(matching)):
-                matching[word] &= own[word]
+                matching[word] &= not_ruled_out[word]
         for word in range(len(matching)):
             bits = matching[word]
             while bits:
@@ -142,8 +142,8 @@ def _tally_partly(
             total = votes[decision[r], first : first + 2048]
             for c in range(tests.start[r], tests.start[r + 1]):
                 part = weight[r] / (tests.start[r + 1] - tests.start[r])
-                own, low = positions[tests.scale[c], first : first + 2048], tests.low[c]
+                stretch, low = positions[tests.scale[c], first : first + 2048], tests.low[c]
                 width, anything = unsigned(tests.high[c] - low), tests.anything[c]
                 for x in range(len(total)):
-                    holds = (unsigned(own[x] - low) < width) | (own[x] == anything)
+                    holds = (unsigned(stretch[x] - low) < width) | (stretch[x] == anything)
                     total[x] += part if holds else 0.0

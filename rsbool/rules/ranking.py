@@ -47,16 +47,16 @@ def pairwise_table(
     first, second, outranks = _comparisons(table, ranking, preferred)
     columns: dict[str, Any] = {}
     preferences: dict[str, Any] = {}
-    for own, codes in zip(matrix.attributes, matrix.codes, strict=True):
-        if own.preference and own.numeric:
-            numbers = numbers_of(own.values, codes)
-            columns[own.name + DIFFERENCE] = _difference(numbers[first], numbers[second])
-            preferences[own.name + DIFFERENCE] = own.preference
-        elif own.preference:
-            order = scale_of(own)[0][:: 1 if own.preference == "gain" else -1]
-            columns[own.name + FIRST] = own.decode(codes[first])
-            columns[own.name + SECOND] = own.decode(codes[second])
-            preferences |= {own.name + FIRST: order, own.name + SECOND: order[::-1]}
+    for attribute, codes in zip(matrix.attributes, matrix.codes, strict=True):
+        if attribute.preference and attribute.numeric:
+            numbers = numbers_of(attribute.values, codes)
+            columns[attribute.name + DIFFERENCE] = _difference(numbers[first], numbers[second])
+            preferences[attribute.name + DIFFERENCE] = attribute.preference
+        elif attribute.preference:
+            order = scale_of(attribute)[0][:: 1 if attribute.preference == "gain" else -1]
+            columns[attribute.name + FIRST] = attribute.decode(codes[first])
+            columns[attribute.name + SECOND] = attribute.decode(codes[second])
+            preferences |= {attribute.name + FIRST: order, attribute.name + SECOND: order[::-1]}
     if not columns:
         raise InputError("comparing objects needs a criterion; name some in prefer")
     labels = zip(matrix.row_labels(first), matrix.row_labels(second), strict=True)
@@ -66,7 +66,7 @@ def pairwise_table(
     pairs = DecisionTable.from_frame(
         frame, OUTRANKS, numeric=numeric, symbolic=columns.keys() - numeric, name=table.name
     )
-    unused = [own.name for own in matrix.attributes if not own.preference]
+    unused = [attribute.name for attribute in matrix.attributes if not attribute.preference]
     notes = [f"No preference, so left out of the comparisons: {listed(unused)}."] * bool(unused)
     pairs = with_preferences(pairs, preferences | {OUTRANKS: [NO, YES]})
     return replace(pairs, notes=(*table.notes, *notes), sources=table.sources)
@@ -145,7 +145,9 @@ def _all_pairs(rules: RuleSet, objects: Objects) -> Iterator[tuple[Ints, Ints, p
     """A stretch at a time, with the columns that the rules test."""
     tested = {condition.attribute for rule in rules for condition in rule.conditions}
     sources = {name: objects.column(name.rpartition(" (")[0]) for name in tested}
-    numbers = {name: numbers_of(*own) for name, own in sources.items() if name.endswith(DIFFERENCE)}
+    numbers = {
+        name: numbers_of(*column) for name, column in sources.items() if name.endswith(DIFFERENCE)
+    }
     count = len(objects)
     for start in range(0, count**2, PAIRS_AT_ONCE):
         first, second = np.divmod(np.arange(start, min(start + PAIRS_AT_ONCE, count**2)), count)
@@ -154,8 +156,8 @@ def _all_pairs(rules: RuleSet, objects: Objects) -> Iterator[tuple[Ints, Ints, p
             if name in numbers:
                 columns[name] = _difference(numbers[name][first], numbers[name][second])
             else:
-                own = codes[first if name.endswith(FIRST) else second]
+                compared = codes[first if name.endswith(FIRST) else second]
                 columns[name] = pd.Categorical.from_codes(
-                    np.where(own < len(values), own, -1), pd.Index(values)
+                    np.where(compared < len(values), compared, -1), pd.Index(values)
                 )
         yield first, second, pd.DataFrame(columns, range(len(first)))

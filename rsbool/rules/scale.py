@@ -54,10 +54,10 @@ class Scale:
     def positions(self, values: NDArray[Any], codes: Ints) -> Ints:
         # Floats hold every integer below 2**53, so there the quick comparison is exact.
         if self._numeric and values.dtype.kind in "iuf" and (np.abs(self._ends) < 2**53).all():
-            own = np.searchsorted(np.array(self._ends, float), values, side="right")
+            by_code = np.searchsorted(np.array(self._ends, float), values, side="right")
         else:
-            own = np.array([self._position(value) for value in values.tolist()], np.int64)
-        return np.append(own, self.missing).astype(np.int32)[codes]
+            by_code = np.array([self._position(value) for value in values.tolist()], np.int64)
+        return np.append(by_code, self.missing).astype(np.int32)[codes]
 
     def _position(self, value: Any) -> int:
         """Of a value that is already read: its spelling is that of the training table."""
@@ -86,5 +86,7 @@ def number_of(value: Any) -> float | None:
 
 
 def numbers_of(values: NDArray[Any], codes: Ints) -> Floats:
-    own = values if values.dtype.kind in "iuf" else np.array(list(map(number_of, values)), float)
-    return np.asarray(np.append(own, np.nan)[codes])
+    by_code = (
+        values if values.dtype.kind in "iuf" else np.array(list(map(number_of, values)), float)
+    )
+    return np.asarray(np.append(by_code, np.nan)[codes])

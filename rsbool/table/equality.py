@@ -55,7 +55,7 @@ def differences(table: DecisionTable, other: DecisionTable) -> Iterator[Differen
     ]
     if lost or len(other.ignored) > len(table.ignored):
         yield Difference("ignored", f"the ignored columns {listed(lost or other.ignored)}")
-    names, other_names = ([own.name for own, _ in columns] for columns in (ours, theirs))
+    names, other_names = ([column.name for column, _ in columns] for columns in (ours, theirs))
     if names != other_names:
         yield Difference(
             "names",

@@ -46,8 +46,8 @@ def add_rows(table: DecisionTable, rows: DecisionTable | pd.DataFrame) -> Decisi
         index = pd.RangeIndex(len(index), name=table.index.name)
     extra: Any = getattr(rows, "ignored", rows)
     ignored = {
-        name: np.concatenate([own, np.asarray(extra.get(name, [None] * len(rows)))], dtype=object)
-        for name, own in table.ignored.items()
+        name: np.concatenate([kept, np.asarray(extra.get(name, [None] * len(rows)))], dtype=object)
+        for name, kept in table.ignored.items()
     }
     return replace(
         table, attributes=tuple(columns), codes=codes[:-1], decision=decision, classes=codes[-1],

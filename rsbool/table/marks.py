@@ -15,5 +15,5 @@ def marks_in(cells: "pd.Series[Any]") -> Ints:
     """Each cell's position in MARKS, and LOST for any other cell."""
     codes, distinct = pd.factorize(cells)
     texts = [str(cell).strip() for cell in distinct]
-    own = [MARKS.index(text) if text in MARKS else LOST for text in texts]
-    return np.array([*own, LOST], np.uint8)[codes]
+    by_code = [MARKS.index(text) if text in MARKS else LOST for text in texts]
+    return np.array([*by_code, LOST], np.uint8)[codes]

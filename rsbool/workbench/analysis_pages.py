@@ -50,9 +50,9 @@ def approximations(script: Script, settings: Sidebar) -> None:
     downloads(frame, "approximations")
     left, right = st.columns(2)
     if label := left.selectbox("The objects of", list(map(str, found.classes))):
-        own = script.run(py("one = found[{}]", label))
+        approximation = script.run(py("one = found[{}]", label))
         with left:
-            grid(regions := _regions(own, matrix.table.index), index=True)
+            grid(regions := _regions(approximation, matrix.table.index), index=True)
             downloads(regions, "regions")
     if not matrix.dominance:
         sweep = script.run(py("sweep = rb.beta_sweep(matrix{keywords})", attributes=chosen))

@@ -19,7 +19,7 @@ def py(template: str, *values: Any, **keywords: Any) -> str:
     """Python source. Values fill each {} and keywords, unless None, the {keywords}; users' text
     gets into code in no other way."""
     json.dumps([values, keywords], allow_nan=False)  # only literals
-    given = "".join(f", {name}={own!r}" for name, own in keywords.items() if own is not None)
+    given = "".join(f", {name}={value!r}" for name, value in keywords.items() if value is not None)
     return template.format(*map(repr, values), keywords=given)
 
 
@@ -52,7 +52,7 @@ class Script:
         key = self._source + code
         job = self._jobs.pop(key, None)
         if job is None:
-            for other in [other for other, own in self._jobs.items() if own.is_alive()]:
+            for other in [other for other, earlier in self._jobs.items() if earlier.is_alive()]:
                 self._jobs.pop(other).stop()
             job = Job(code, self.names)
             job.start()

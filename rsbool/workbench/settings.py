@@ -27,21 +27,23 @@ class Sidebar:
         sheet, table = self.sheet, self.sheet.table
         if self.roles or sheet.edited:
             sheet.as_text(script, sheet.edits + sheet.pending)
-            roles = _own_roles(sheet) | self.roles
+            roles = _roles_as_read(sheet) | self.roles
             decision, marks = roles.pop("decision"), table.marks is not None or None
             taken = {decision, *roles["ignore"], *roles["symbolic"]}
             roles["numeric"] = [
                 a.name for a in table.attributes if a.declared and a.name not in taken
             ]
-            given = {name: own or None for name, own in roles.items()}
+            given = {name: columns or None for name, columns in roles.items()}
             call = "table = rb.DecisionTable.from_frame(frame, {}{keywords})"
             script.run(py(call, decision, **given, marks=marks, name=table.name))
             now = script.names["table"]
-            kinds = {own.name: own.kind for own in (*now.attributes, now.decision) if own}
+            kinds = {
+                column.name: column.kind for column in (*now.attributes, now.decision) if column
+            }
             kept = {
-                own.name: _preference(own.preference, list(own.order))
-                for own in (*table.attributes, table.decision)
-                if own and own.preference and kinds.get(own.name) == own.kind
+                column.name: _preference(column.preference, list(column.order))
+                for column in (*table.attributes, table.decision)
+                if column and column.preference and kinds.get(column.name) == column.kind
             }
             if kept:
                 script.run(py("table = rb.with_preferences(table, {})", kept))
@@ -59,7 +61,7 @@ class Sidebar:
         return matrix
 
 
-def _own_roles(sheet: OpenTable) -> dict[str, Any]:
+def _roles_as_read(sheet: OpenTable) -> dict[str, Any]:
     table = sheet.table
     return {
         "decision": table.decision.name if table.decision else None,
@@ -69,15 +71,15 @@ def _own_roles(sheet: OpenTable) -> dict[str, Any]:
 
 
 def sidebar(sheet: OpenTable) -> Sidebar:
-    own, columns, key = _own_roles(sheet), sheet.columns, sheet.id
-    start = columns.index(own["decision"]) if own["decision"] else None
+    as_read, columns, key = _roles_as_read(sheet), sheet.columns, sheet.id
+    start = columns.index(as_read["decision"]) if as_read["decision"] else None
     roles = {
         "decision": st.selectbox("Decision", columns, start, placeholder="none", key=f"d{key}"),
-        "ignore": st.multiselect("Ignored columns", columns, own["ignore"], key=f"i{key}"),
+        "ignore": st.multiselect("Ignored columns", columns, as_read["ignore"], key=f"i{key}"),
     }
     with st.expander("Kinds and comparison"):
         roles["symbolic"] = st.multiselect(
-            "Symbolic columns", columns, own["symbolic"], key=f"s{key}"
+            "Symbolic columns", columns, as_read["symbolic"], key=f"s{key}"
         )
         missing = st.selectbox("Missing values", get_args(Missing))
         preserves = get_args(Preserve)
@@ -92,7 +94,7 @@ def sidebar(sheet: OpenTable) -> Sidebar:
         "Discretize by MD first", help="For sets, approximations, dependency and reducts."
     )
     limit = st.number_input("Time limit of a search (s)", 1, 86_400, 60)
-    return Sidebar(sheet, {} if roles == own else roles, comparing, discretize, limit)
+    return Sidebar(sheet, {} if roles == as_read else roles, comparing, discretize, limit)
 
 
 def _preference(way: str, order: list[str]) -> str | list[str]:

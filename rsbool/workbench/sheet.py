@@ -108,7 +108,7 @@ class OpenTable:
             for row, cells in changes["edited_rows"].items()
             for column, text in cells.items()
         ]
-        rows = [[own.get(str(c)) for c in range(frame.shape[1])] for own in changes["added_rows"]]
+        rows = [[row.get(str(c)) for c in range(frame.shape[1])] for row in changes["added_rows"]]
         last = max((x for x in frame.index.tolist() if isinstance(x, int)), default=len(frame) - 1)
         for number, cells in enumerate(filter(any, rows), last + 1):
             self.pending.append(py("frame.loc[{}] = {}", number, cells))

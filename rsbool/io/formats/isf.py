@@ -89,7 +89,7 @@ def write(table: DecisionTable) -> Iterator[str]:
     if table.decision:
         yield f"decision: {table.decision.name}"
     yield "\n**PREFERENCES"
-    yield from (f"{own.name}: {own.preference or 'none'}" for own, _ in columns)
+    yield from (f"{column.name}: {column.preference or 'none'}" for column, _ in columns)
     yield "\n**EXAMPLES"
     for row in zip(*(cells for _, cells in side), *(cells for _, cells in columns), strict=True):
         yield "\t".join(cell or "?" for cell in row)

@@ -83,6 +83,7 @@ def side_columns(table: DecisionTable) -> list[tuple[str, list[str | None]]]:
     """The row labels and the ignored columns, for formats that can mark a column as ignored."""
     labels = [(name or "label", cells) for name, cells in label_column(table)]
     ignored: list[tuple[str, list[str | None]]] = [
-        (name, [None if pd.isna(c) else str(c) for c in own]) for name, own in table.ignored.items()
+        (name, [None if pd.isna(c) else str(c) for c in cells])
+        for name, cells in table.ignored.items()
     ]
     return labels + ignored

@@ -104,7 +104,9 @@ def write(table: DecisionTable) -> bytes:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    columns = label_column(table) + [(own.name, cells) for own, cells in written_columns(table)]
+    columns = label_column(table) + [
+        (column.name, cells) for column, cells in written_columns(table)
+    ]
     if len(table) >= MOST_ROWS or len(columns) > MOST_COLUMNS:
         raise InputError(f"a sheet has at most {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns")
     for name, cells in columns:
