@@ -18,6 +18,9 @@ class Planted(NamedTuple):
     table: DecisionTable
     answer: CutSet | tuple[str, ...]
 
+    def __repr__(self) -> str:
+        return f"{self.table.summary}\nplanted: {self.answer!r}"
+
 
 def _check(least: int = 1, **counts: int) -> None:
     for name, count in counts.items():

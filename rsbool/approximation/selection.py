@@ -40,7 +40,7 @@ class Selection:
         return f"{title}: {', '.join(self.attributes)}\n\n{self.steps.to_string(na_rep='')}"
 
     def __repr__(self) -> str:
-        return self.report()
+        return "\n".join([self.report(), *self.notes])
 
 
 @checked

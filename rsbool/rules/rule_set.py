@@ -47,8 +47,16 @@ class Proven(NamedTuple):
 
 class Explanation(NamedTuple):
     prediction: Any
-    how: str  # "matched", "fallback" or "default"
-    votes: list[tuple[Rule, float]]  # largest first
+    how: str
+    votes: list[tuple[Rule, float]]
+
+    def __repr__(self) -> str:
+        title = (
+            f"Predicted {self.prediction!r} ({self.how}), with {counted(len(self.votes), 'vote')}"
+        )
+        lines = [f"{vote:8.6g}  {rule}" for rule, vote in self.votes[:SHOWN]]
+        rest = [f"... {len(self.votes) - SHOWN:,} more"] if len(self.votes) > SHOWN else []
+        return "\n".join([title, *lines, *rest])
 
 
 @dataclass(frozen=True, repr=False)

@@ -85,7 +85,8 @@ class Stream(Generic[Item]):
 
     def __repr__(self) -> str:
         state = f"stopped by {self.stopped_by}" if self.stopped_by else "not yet at its end"
-        return f"<stream of answers: {'complete' if self.complete else state}>"
+        state = "complete" if self.complete else state
+        return f"<stream of answers: {self._given:,} given, {state}>"
 
 
 class Count(int):
