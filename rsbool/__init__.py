@@ -1,5 +1,8 @@
 """Rough-set analysis by Boolean reasoning: provably minimum reducts and optimal cuts.
 
+`help(name)` gives each name's definition, arguments and an example. The modules `estimators`,
+`generators` and `plots` hold more. All examples take the first line here for granted.
+
 >>> import rsbool as rb
 >>> rb.optimal_cuts(rb.load_example("nguyen")).size
 4

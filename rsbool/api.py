@@ -46,6 +46,7 @@ from rsbool.rules.induce import induce_rules
 from rsbool.rules.ranking import net_flow, pairwise_table
 from rsbool.rules.rule import Condition, Rule
 from rsbool.rules.rule_set import RuleSet
+from rsbool.search.question import Question
 from rsbool.search.result import Status
 from rsbool.search.stream import Count, Stream
 from rsbool.study.compare import compare
@@ -80,6 +81,7 @@ __all__ = [
     "InputError",
     "Interrupted",
     "Progress",
+    "Question",
     "ReductResult",
     "Rule",
     "RuleSet",

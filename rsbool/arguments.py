@@ -15,6 +15,7 @@ from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get
 
 import numpy as np
 
+from rsbool.docstrings import documented
 from rsbool.errors import InputError, TooLargeError, UnknownArgumentError
 from rsbool.wording import either
 
@@ -59,7 +60,10 @@ _WORDS: dict[Any, str] = {
 
 
 def checked(function: Function) -> Function:
-    """Make a function raise `InputError` for an argument of the wrong name, type or range."""
+    """Make a function raise `InputError` for an argument of the wrong name, type or range.
+
+    Its docstring is filled in, as by `documented`.
+    """
     signature = inspect.signature(function)
 
     @wraps(function)
@@ -71,7 +75,7 @@ def checked(function: Function) -> Function:
         check_arguments(function, given)
         return function(*args, **keywords)
 
-    return cast(Function, call)
+    return documented(cast(Function, call))
 
 
 def check_arguments(function: Callable[..., Any], given: Mapping[str, Any]) -> None:

@@ -16,7 +16,33 @@ MOST_ATTRIBUTES_FOR_SUBSETS = 16
 
 @checked
 def dependency(table: Source, attributes: Names | None = None, *, beta: Beta = None) -> float:
-    """The share of the objects in the lower approximation of some class."""
+    """Measure how far the decision depends on some attributes.
+
+    The dependency, or quality of classification, is the share of the objects that lie in the
+    lower approximation of some class. With no decision it measures how far the attributes
+    determine all the others. Under dominance it is the share of the objects in no boundary.
+
+    Parameters
+    ----------
+    $table
+    $attributes
+    $beta
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+
+    Examples
+    --------
+    >>> table = rb.load_example("pawlak")
+    >>> rb.dependency(table), rb.dependency(table, ["a", "b"]) == 5 / 7
+    (1.0, True)
+
+    References
+    ----------
+    $Pawlak1991
+    """
     space = space_of(table, attributes, beta)
     return space.positive_size / len(space.table)
 
@@ -30,9 +56,30 @@ def sizes_without_each(space: Space) -> list[int]:
 def significance(
     table: Source, attributes: Names | None = None, *, beta: Beta = None
 ) -> "pd.Series[float]":
-    """For each attribute, the share of the dependency that is lost without it.
+    """Measure the share of the dependency that is lost without each attribute.
 
-    It can be negative for beta < 1, and is NaN where the dependency is 0.
+    For an attribute a of the set B that is (dependency(B) - dependency(B - a)) / dependency(B).
+    It can be negative for `beta` < 1.
+
+    Parameters
+    ----------
+    $table
+    $attributes
+    $beta
+
+    Returns
+    -------
+    Series
+        By attribute name; NaN if the dependency is 0.
+
+    Examples
+    --------
+    >>> rb.significance(rb.load_example("pawlak")).round(2).to_dict()
+    {'a': 0.29, 'b': 0.29, 'c': 0.0, 'd': 0.29}
+
+    References
+    ----------
+    $Uchoa1999
     """
     space = space_of(table, attributes, beta)
     whole = space.positive_size or np.nan
@@ -42,7 +89,32 @@ def significance(
 
 @checked
 def is_independent(table: Source, attributes: Names | None = None, *, beta: Beta = None) -> bool:
-    """Whether no proper subset of the attributes has the same dependency."""
+    """Tell whether no proper subset of the attributes has the same dependency.
+
+    With no decision, it tells whether each attribute refines the elementary sets of the others.
+    For `beta` < 1 the dependency is not monotone, so all subsets may have to be tried; that is
+    refused for more than 16 attributes.
+
+    Parameters
+    ----------
+    $table
+    $attributes
+    $beta
+
+    Returns
+    -------
+    bool
+
+    Examples
+    --------
+    >>> table = rb.load_example("pawlak")
+    >>> rb.is_independent(table), rb.is_independent(table, ["a", "b", "d"])
+    (False, True)
+
+    References
+    ----------
+    $Pawlak1991
+    """
     space = space_of(table, attributes, beta)
     if space.table.decision is None:  # then the attributes are held to their elementary sets
         pairs = space.mixed_pairs

@@ -15,6 +15,7 @@ from rsbool.arguments import checked
 from rsbool.arrays import Flags, Ints
 from rsbool.discernibility.labels import reaches
 from rsbool.discernibility.matrix import Source
+from rsbool.docstrings import documented
 from rsbool.errors import InputError
 from rsbool.notebook import card
 from rsbool.table.names import Names
@@ -34,7 +35,37 @@ MEASURES = [
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Approximation:
-    """A set of objects as the attributes see it. Regions are indexes of row labels."""
+    """The lower and upper approximation of one set of objects.
+
+    Regions are indexes of row labels.
+
+    Attributes
+    ----------
+    membership : Series
+        For each object, the share of its elementary set or neighbourhood that is in the set.
+    lower, positive : pandas.Index
+        The objects whose membership is at least beta.
+    upper : pandas.Index
+        The objects whose membership is above 1 - beta.
+    boundary, negative : pandas.Index
+        The objects in the upper approximation alone, and those in neither.
+    lower_mask, upper_mask : ndarray of bool
+        The two approximations, as a truth value for each row.
+    size, inner_measure, outer_measure : int
+        The sizes of the set, and of its lower and upper approximations.
+    lower_quality, upper_quality : float
+        The last two as shares of all objects.
+    accuracy : float
+        The inner measure over the outer, and 1 if both are 0.
+    discriminant_index : float
+        The share of all objects that are outside the boundary.
+
+    Examples
+    --------
+    >>> regions = rb.approximations(rb.load_example("pawlak"), ["a", "b"])[2]
+    >>> regions.lower.tolist(), regions.boundary.tolist(), regions.accuracy
+    ([5, 6], [3, 4], 0.5)
+    """
 
     space: Space
     tally: Tally
@@ -129,10 +160,32 @@ class Approximation:
         )
 
 
+@documented
 class Approximations:
-    """Of every decision class. `approximations[label]` is one class's `Approximation`.
+    """The approximations of every decision class.
 
-    Under dominance the unions take their place, with labels such as "at least good".
+    Index it by a class's label for that class's `Approximation`. Under dominance the unions of
+    classes take their place, with labels such as "at least good".
+
+    Attributes
+    ----------
+    classes : dict
+        The `Approximation` of each class or `Union`.
+    quality : float
+        The dependency of the decision on the attributes.
+    positive_region, boundary_region : pandas.Index
+        The objects that count toward the quality, and the others.
+    attributes : list of str
+        The attributes that were used.
+    beta : float
+        The precision that was used.
+    $notes
+
+    Examples
+    --------
+    >>> found = rb.approximations(rb.load_example("pawlak"), ["a", "b"])
+    >>> found.boundary_region.tolist(), found[1].lower.tolist()
+    ([3, 4], [0, 1])
     """
 
     def __init__(self, space: Space) -> None:
@@ -165,6 +218,23 @@ class Approximations:
         raise InputError(f"unknown class {label!r}; there are: {listed(self.classes) or 'none'}")
 
     def to_frame(self) -> pd.DataFrame:
+        """Tabulate the measures of each class.
+
+        Returns
+        -------
+        DataFrame
+            A row for each class, and a column for each measure of an `Approximation`.
+
+        Examples
+        --------
+        >>> found = rb.approximations(rb.load_example("pawlak"), ["a", "b"])
+        >>> found.to_frame()[["size", "inner_measure", "outer_measure"]]
+               size  inner_measure  outer_measure
+        class
+        0         2              1              3
+        1         2              2              2
+        2         3              2              4
+        """
         rows = [approximation.to_dict() for approximation in self.classes.values()]
         labels = (str(label) if isinstance(label, Union) else label for label in self.classes)
         return pd.DataFrame(rows, pd.Index(list(labels), name="class"), MEASURES)
@@ -205,9 +275,35 @@ class Approximations:
 def approximations(
     table: Source, attributes: Names | None = None, *, beta: Beta = None
 ) -> Approximations:
-    """The approximations of every class by the attributes (by default all).
+    """Approximate every decision class from below and from above.
 
-    `beta`, in (0.5, 1], is the share of an elementary set that makes a class certain.
+    An object's membership in a class is the share of its elementary set, or neighbourhood, that
+    is in the class. The lower approximation holds the objects with membership at least `beta`,
+    and the upper those above 1 - `beta`. Shares are compared exactly, so 0.8 admits 4/5.
+
+    Parameters
+    ----------
+    $table
+    $attributes
+    $beta
+
+    Returns
+    -------
+    Approximations
+
+    Examples
+    --------
+    >>> table = rb.load_example("li")
+    >>> rb.approximations(table).quality
+    0.0
+    >>> rb.approximations(table, beta=0.6)["+"].lower.tolist()
+    [4, 6, 7]
+
+    References
+    ----------
+    $Pawlak1991
+    $Ziarko1993
+    $Greco2001
     """
     return Approximations(space_of(table, attributes, beta))
 
@@ -220,7 +316,34 @@ def approximate(
     *,
     beta: Beta = None,
 ) -> Approximation:
-    """The approximation of any set of objects, given as row labels or as a truth value per row."""
+    """Approximate any set of objects from below and from above.
+
+    The definitions are those of `approximations`. It is refused under dominance, where only
+    unions of classes have approximations.
+
+    Parameters
+    ----------
+    $table
+    objects : iterable
+        The set: row labels, or a truth value for each row.
+    $attributes
+    $beta
+
+    Returns
+    -------
+    Approximation
+
+    Examples
+    --------
+    >>> regions = rb.approximate(rb.load_example("pawlak"), [0, 2, 3], ["a", "b"])
+    >>> regions.lower.tolist(), regions.upper.tolist()
+    ([2], [0, 1, 2, 3, 4])
+
+    References
+    ----------
+    $Pawlak1991
+    $Ziarko1993
+    """
     space = space_of(table, attributes, beta)
     return Approximation(space, space.tally(space.table.rows_marked(objects)))
 
@@ -229,8 +352,32 @@ def approximate(
 def beta_sweep(
     table: Source, attributes: Names | None = None, *, objects: Iterable[Hashable] | None = None
 ) -> pd.DataFrame:
-    """A row for each range of beta, above `beta_above` and up to `beta`, in which no approximation
-    changes: of any class, or of `objects`. `lower` and `upper` are sizes, summed over the classes.
+    """Find the ranges of beta within which no approximation changes.
+
+    Parameters
+    ----------
+    $table
+    $attributes
+    objects : iterable, optional
+        A set to approximate in place of the classes: row labels, or a truth value for each row.
+
+    Returns
+    -------
+    DataFrame
+        A row for each range, which runs from above `beta_above` up to `beta`; `fraction` is
+        that end exactly. `lower` and `upper` are sizes, summed over the classes, and `quality`
+        is `lower` as a share of all objects.
+
+    Examples
+    --------
+    >>> rb.beta_sweep(rb.load_example("li")).round(2)
+       beta_above  beta fraction  lower  upper  quality
+    0        0.50  0.67      2/3      6     10     0.75
+    1        0.67  1.00        1      0     16     0.00
+
+    References
+    ----------
+    $Ziarko1993
     """
     space = space_of(table, attributes)
     if objects is None:

@@ -12,6 +12,7 @@ from rsbool.approximation.space import Beta, Space, space_of
 from rsbool.arguments import checked
 from rsbool.choices import Direction
 from rsbool.discernibility.matrix import Source
+from rsbool.docstrings import documented
 from rsbool.errors import InputError
 from rsbool.exact import exact_share
 from rsbool.wording import counted
@@ -19,9 +20,31 @@ from rsbool.wording import counted
 Step = tuple[str, str | None, int, int]  # action, attribute, attributes held, positive region
 
 
+@documented
 @dataclass(frozen=True, eq=False, repr=False)
 class Selection:
-    """`steps` has a row for the start and one for each attribute added or removed."""
+    """The attributes that `select_attributes` chose, and how.
+
+    It can be passed wherever attributes are wanted.
+
+    Attributes
+    ----------
+    attributes : tuple of str
+        In the table's order.
+    quality : float
+        Their quality of classification.
+    steps : DataFrame
+        A row for the start, and one for each attribute added or removed. `to_frame` gives it
+        too.
+    $notes
+
+    Examples
+    --------
+    >>> table = rb.load_example("pawlak")
+    >>> selection = rb.select_attributes(table, direction="backward")
+    >>> selection.steps["action"].tolist(), rb.dependency(table, selection)
+    (['all', 'remove'], 1.0)
+    """
 
     attributes: tuple[str, ...]
     quality: float
@@ -51,12 +74,32 @@ def select_attributes(
     direction: Direction = "forward",
     beta: Beta = None,
 ) -> Selection:
-    """Attributes that reach a quality of classification; by default that of all attributes.
+    """Choose attributes step by step until they reach a quality of classification.
 
-    "forward" starts from the core (the attributes without which the quality falls) and adds the
-    attribute that gives the highest quality, then the fewest undiscerned pairs, then the first.
-    "backward" starts from all and removes the least significant while the quality is kept.
-    The result need not be irreducible or small.
+    This is the guided selection of the ROSE system. The result need not be irreducible or
+    small; see `minimum_reduct` for that.
+
+    Parameters
+    ----------
+    $table
+    quality : float, optional
+        The dependency to reach; by default that of all attributes, which it may not exceed.
+    direction : {"forward", "backward"}, default "forward"
+        "forward" starts from the attributes without which the quality falls, and adds the one
+        that gives the highest quality; ties go to the fewest undiscerned pairs, then the first.
+        "backward" starts from all, and removes the least significant for as long as the quality
+        is kept.
+    $beta
+
+    Returns
+    -------
+    Selection
+
+    Examples
+    --------
+    >>> selection = rb.select_attributes(rb.load_example("pawlak"), 0.7, direction="backward")
+    >>> selection.attributes, round(selection.quality, 2)
+    (('b', 'd'), 0.71)
     """
     space = space_of(table, beta=beta)
     count, whole = len(space.table), space.positive_size

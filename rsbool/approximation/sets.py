@@ -51,7 +51,31 @@ class ElementarySets:
 
 @checked
 def elementary_sets(table: Source, attributes: Names | None = None) -> ElementarySets:
-    """The sets of objects that are equal on the attributes (by default all)."""
+    """Group the objects that are equal on some attributes.
+
+    Parameters
+    ----------
+    $table
+    $attributes
+
+    Returns
+    -------
+    ElementarySets
+        It has `len` and `to_frame`, and iterates as (description, objects) in the order of the
+        sets' first objects: a dict of their values, and their row labels.
+
+    Examples
+    --------
+    >>> for description, objects in rb.elementary_sets(rb.load_example("li")):
+    ...     print(description, objects.tolist())
+    {'hair': 'black'} [0, 1, 2]
+    {'hair': 'red'} [3, 5]
+    {'hair': 'yellow'} [4, 6, 7]
+
+    References
+    ----------
+    $Pawlak1991
+    """
     space = space_of(table, attributes)
     return ElementarySets(Space(space.matrix, space.rows, space.beta))
 
@@ -64,9 +88,29 @@ def neighbourhood(
     *,
     cone: Literal["up", "down"] = "up",
 ) -> "pd.Index[Any]":
-    """The objects that the attributes do not discern the one labelled `row` from.
+    """Find the objects that some attributes do not discern one object from.
 
-    Under dominance these are the objects at least as good or, with `cone="down"`, at most.
+    Under equality these are its elementary set.
+
+    Parameters
+    ----------
+    $table
+    $row
+    $attributes
+    cone : {"up", "down"}, default "up"
+        Under dominance, the objects at least as good, or those at most as good. "down" is
+        refused under any other relation.
+
+    Returns
+    -------
+    pandas.Index
+        Row labels, the object's among them.
+
+    Examples
+    --------
+    >>> matrix = rb.Discernibility(rb.load_example("missing"), missing="tolerance")
+    >>> rb.neighbourhood(matrix, 0, ["a", "c"]).tolist()
+    [0, 1]
     """
     space = space_of(table, attributes)
     if cone not in space.cones:
@@ -77,10 +121,26 @@ def neighbourhood(
 
 @checked
 def generalized_decisions(table: Source, attributes: Names | None = None) -> "pd.Series[Any]":
-    """For each object, the set of decisions that occur in its elementary set or neighbourhood.
+    """Find the decisions that occur in each object's elementary set or neighbourhood.
 
-    Under dominance they run from the worst among the objects at least as good, to the best among
-    those at most as good.
+    Under dominance they run from the worst among the objects at least as good, to the best
+    among those at most as good.
+
+    Parameters
+    ----------
+    $table
+    $attributes
+
+    Returns
+    -------
+    Series
+        A frozenset of classes for each row label.
+
+    Examples
+    --------
+    >>> decisions = rb.generalized_decisions(rb.load_example("three-definitions"))
+    >>> sorted(decisions[0]), sorted(decisions[1])
+    (['p'], ['p', 'q'])
     """
     space = space_of(table, attributes)
     decision = space.table.require_decision()

@@ -31,9 +31,24 @@ Implicant = TypeVar("Implicant")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Formula(Generic[Implicant]):
-    """A conjunction of clauses and at-least constraints over positive literals.
+    """A monotone Boolean formula, from `reduct_formula` or `cut_formula`.
 
-    Literal v + 1 of the CNF stands for `variables[v]`; any higher literals are auxiliary.
+    It is a conjunction of clauses and at-least constraints over positive literals, and `len`
+    counts those. The searches never write one out; it is for reading, and for other solvers.
+
+    Attributes
+    ----------
+    variables : sequence
+        Attribute names or cuts. Literal v + 1 of the CNF stands for `variables[v]`; any higher
+        literals are auxiliary.
+    size : Size
+        The numbers of `variables`, `clauses` and `literals` of the CNF.
+
+    Examples
+    --------
+    >>> formula = rb.reduct_formula(rb.load_example("nguyen"))
+    >>> len(formula), formula.variables
+    (33, ['a1', 'a2', 'a3'])
     """
 
     variables: Sequence[Any]
@@ -45,11 +60,34 @@ class Formula(Generic[Implicant]):
         return len(self.constraints)
 
     def absorb(self) -> Formula[Implicant]:
-        """The same function without the constraints that a tighter one implies."""
+        """Drop the constraints that a tighter one implies.
+
+        Returns
+        -------
+        Formula
+            The same function.
+
+        Examples
+        --------
+        >>> print(rb.reduct_formula(rb.load_example("nguyen")).absorb())
+        (a2) &
+        (a1 | a3)
+        """
         return replace(self, constraints=Effort().finish(absorb(self.constraints)))
 
     def prime_implicants(self) -> Iterator[Implicant]:
-        """Every minimal set of variables that makes the formula true, lazily."""
+        """Enumerate the minimal sets of variables that make the formula true.
+
+        Returns
+        -------
+        iterator
+            Lazily and in no order: reducts as tuples of names, or irreducible cut sets.
+
+        Examples
+        --------
+        >>> sorted(rb.reduct_formula(rb.load_example("nguyen")).prime_implicants())
+        [('a1', 'a2'), ('a2', 'a3')]
+        """
         constraints, count, effort = self.absorb().constraints, len(self.variables), Effort()
         if (constraints.demand == 1).all():
             batches = HittingSets(as_words(constraints, count), count).batches(effort)
@@ -73,12 +111,35 @@ class Formula(Generic[Implicant]):
         return CnfEncoder(len(self.variables)).clauses(self.constraints)
 
     def to_cnf(self) -> CNF:
+        """Write the formula out as clauses, up to 5 million of them and 50 million literals.
+
+        Returns
+        -------
+        pysat.formula.CNF
+            An at-least constraint takes auxiliary variables.
+
+        Examples
+        --------
+        >>> sorted(rb.reduct_formula(rb.load_example("nguyen")).absorb().to_cnf().clauses)
+        [[1, 3], [2]]
+        """
         cnf = CNF()
         cnf.clauses, cnf.nv = list(self.clauses()), self.size.variables
         return cnf
 
     def to_wcnf(self) -> WCNF:
-        """The CNF as hard clauses, and a soft clause against each variable."""
+        """Write the search for a shortest prime implicant out as a MaxSAT instance.
+
+        Returns
+        -------
+        pysat.formula.WCNF
+            The clauses of `to_cnf` as hard ones, and a soft clause against each variable.
+
+        Examples
+        --------
+        >>> rb.reduct_formula(rb.load_example("nguyen")).to_wcnf().soft
+        [[-1], [-2], [-3]]
+        """
         wcnf = WCNF()
         wcnf.hard, wcnf.nv = list(self.clauses()), self.size.variables
         for literal, cost in enumerate(self.weights.cost.tolist(), 1):

@@ -8,7 +8,26 @@ from rsbool.boolean.effort import Effort, Limit
 
 
 class Progress(NamedTuple):
-    """The state of an operation at one moment."""
+    """The state of a long operation at one moment.
+
+    A function that is given as `progress` gets these, and a result's `history` holds them.
+
+    Attributes
+    ----------
+    seconds : float
+        Since the operation began.
+    cost : float
+        In a search, the cost of the best answer so far, and inf while a long heuristic start
+        runs. Elsewhere, the number of cuts, attributes, rules, splits or answers so far.
+    lower_bound : float
+        In a search, the proven bound on the cost. Elsewhere 0.
+
+    Examples
+    --------
+    >>> last = rb.optimal_cuts(rb.load_example("nguyen")).history[-1]
+    >>> last.cost, last.lower_bound
+    (4, 4)
+    """
 
     seconds: float
     cost: float

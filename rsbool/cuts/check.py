@@ -28,7 +28,30 @@ class _Candidates:
 
 @checked
 def check_cuts(table: Source, cuts: CutsLike, s: int | None = None) -> Check:
-    """Whether the cuts are s-consistent and irreducible; if not, a pair or a cut that shows it."""
+    """Check that cuts are s-consistent and irreducible.
+
+    The cuts may lie anywhere, not only on candidates.
+
+    Parameters
+    ----------
+    $table
+    $cuts
+    $s
+
+    Returns
+    -------
+    Check
+        True if they are both. If not, it has a `pair` of objects or a `redundant` cut that
+        shows it.
+
+    Examples
+    --------
+    >>> table = rb.load_example("nguyen")
+    >>> rb.check_cuts(table, rb.md_cuts(table))
+    Consistent and irreducible
+    >>> rb.check_cuts(table, {"a1": [3.5]}).consistent
+    False
+    """
     given = _Candidates(table, cuts, s)
     if given.lost_pair:
         return Check(pair=given.lost_pair)
@@ -43,7 +66,27 @@ def check_cuts(table: Source, cuts: CutsLike, s: int | None = None) -> Check:
 
 @checked
 def prune_cuts(table: Source, cuts: CutsLike, s: int | None = None) -> CutSet:
-    """An irreducible subset of s-consistent cuts. The last given are the first to go."""
+    """Drop redundant cuts until the set is irreducible.
+
+    The last given are the first to go. Cuts that are not s-consistent are refused.
+
+    Parameters
+    ----------
+    $table
+    $cuts
+    $s
+
+    Returns
+    -------
+    CutSet
+        An s-consistent subset, not necessarily a smallest one.
+
+    Examples
+    --------
+    >>> table = rb.load_example("nguyen")
+    >>> rb.prune_cuts(table, rb.candidate_cuts(table))
+    CutSet({'a1': [1.5, 3.5, 4.5, 5.5, 6.5], 'a2': [6.5]})
+    """
     given = _Candidates(table, cuts, s)
     if given.lost_pair:
         raise InputError(
@@ -81,5 +124,23 @@ class UndiscernedPairs:
 
 @checked
 def undiscerned_pairs(table: Source, cuts: CutsLike, s: int | None = None) -> UndiscernedPairs:
-    """The pairs that the cuts discern on fewer attributes than s-consistency asks for."""
+    """Find the pairs of objects that keep some cuts from being s-consistent.
+
+    Parameters
+    ----------
+    $table
+    $cuts
+    $s
+
+    Returns
+    -------
+    UndiscernedPairs
+        It iterates lazily as pairs of row labels, has `len`, and is true if there are any.
+
+    Examples
+    --------
+    >>> pairs = rb.undiscerned_pairs(rb.load_example("nguyen"), {"a3": [4.0]})
+    >>> len(pairs)  # this cut discerns 20 of the 33
+    13
+    """
     return UndiscernedPairs(_Candidates(table, cuts, s))

@@ -14,6 +14,7 @@ import pandas as pd
 
 from rsbool.arguments import checked
 from rsbool.arrays import Ints
+from rsbool.docstrings import documented
 from rsbool.errors import InputError
 from rsbool.table.attribute import Attribute
 from rsbool.table.decision_table import DecisionTable
@@ -26,7 +27,21 @@ from rsbool.table.times import Moment, TimeScale, on_scale
 
 
 class Cut(NamedTuple):
-    """Values below `value` go one way; those equal or above go the other."""
+    """A threshold on a numeric attribute.
+
+    Attributes
+    ----------
+    attribute : str
+        Its name.
+    value : float
+        Values below it go one way; those equal or above go the other.
+
+    Examples
+    --------
+    >>> (cut,) = rb.CutSet({"a1": [3.5]})
+    >>> cut, cut.attribute, cut.value
+    ((a1, 3.5), 'a1', 3.5)
+    """
 
     attribute: str
     value: float
@@ -101,13 +116,24 @@ def values_below(attribute: Attribute, cut: float) -> int:
     return bisect_left(range(len(attribute.values)), cut, key=attribute.values.item)
 
 
+@documented
 class CutSet:
-    """An immutable set of cuts. It iterates as (attribute, value), and `cuts[attribute]` gives
-    that attribute's values in ascending order. A cut on dates, times or durations may be given as
-    one; it is a number of seconds that prints as such. `columns` says how the columns of the table
-    that the cuts were found on were read, and `apply` reads new data alike.
+    """An immutable set of cuts.
 
-    >>> cuts = CutSet({"a1": [3.5], "a2": [6.5, 3.5]})
+    It iterates as `Cut`s, and `cuts[attribute]` gives that attribute's values in ascending
+    order. A cut on dates, times or durations may be given as one; it is a number of seconds
+    that prints as such.
+
+    Parameters
+    ----------
+    $cuts
+    columns : mapping, optional
+        How the columns of the table that the cuts were found on were read, so that `apply`
+        reads new data alike. Searches fill it in, and it is kept as `columns`.
+
+    Examples
+    --------
+    >>> cuts = rb.CutSet({"a1": [3.5], "a2": [6.5, 3.5]})
     >>> len(cuts), cuts["a2"]
     (3, [3.5, 6.5])
     """
@@ -146,11 +172,35 @@ class CutSet:
         return f"CutSet({self.to_dict()})"
 
     def to_dict(self) -> dict[str, list[float]]:
-        """The attributes that have cuts, each with its values."""
+        """Give the cuts by attribute.
+
+        Returns
+        -------
+        dict
+            For each attribute that has cuts, their values in ascending order.
+
+        Examples
+        --------
+        >>> rb.CutSet([("a2", 6.5), ("a2", 3.5)]).to_dict()
+        {'a2': [3.5, 6.5]}
+        """
         return {name: list(values) for name, values in self._values.items() if values}
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each cut."""
+        """Tabulate the cuts.
+
+        Returns
+        -------
+        DataFrame
+            A row for each cut, with the columns `attribute` and `cut`.
+
+        Examples
+        --------
+        >>> rb.CutSet({"a2": [6.5, 3.5]}).to_frame()
+          attribute  cut
+        0        a2  3.5
+        1        a2  6.5
+        """
         return pd.DataFrame(list(self), columns=["attribute", "cut"])
 
     def to_saved(self) -> dict[str, Any]:
@@ -176,11 +226,32 @@ class CutSet:
     def apply(
         self, data: DecisionTable | pd.DataFrame, numbered: bool = False
     ) -> DecisionTable | pd.DataFrame:
-        """Replace numbers by intervals such as "[3.5, 6.5)". Columns are matched by name.
+        """Discretize data: replace numbers by intervals such as "[3.5, 6.5)".
 
         In a table every numeric attribute becomes symbolic, with a single interval if it has no
-        cuts. In a DataFrame the columns that this set names become ordered categoricals or,
-        if `numbered`, the numbers of the intervals.
+        cuts. In a DataFrame the columns that this set names become ordered categoricals.
+        Missing values stay missing.
+
+        Parameters
+        ----------
+        data : DecisionTable or DataFrame
+            Its columns are matched by name.
+        numbered : bool, default False
+            For a DataFrame: give the numbers of the intervals, from 0, as floats.
+
+        Returns
+        -------
+        DecisionTable or DataFrame
+            A new one, of the type of `data`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> cuts, frame = rb.CutSet({"x": [3.5, 6.5]}), pd.DataFrame({"x": [1, 3.5, 9]})
+        >>> cuts.apply(frame)["x"].tolist()
+        ['(-inf, 3.5)', '[3.5, 6.5)', '[6.5, inf)']
+        >>> cuts.apply(frame, numbered=True)["x"].tolist()
+        [0.0, 1.0, 2.0]
         """
         if isinstance(data, DecisionTable):
             if numbered:

@@ -56,10 +56,45 @@ def find_cuts(
     scheduler: str | None = None,
     progress: ShowProgress = None,
 ) -> CutResult:
-    """Cuts by "exact" (`optimal_cuts`), "md", "local-md", "mdlp" (Fayyad and Irani), or `bins`
-    intervals of equal "width" or "frequency".
+    """Find cuts by any of the methods.
 
-    For the last four, `s` only decides whether the status calls their cuts consistent.
+    Only "exact" takes `costs`, `required`, `forbidden`, `work_limit`, `engine`, `seed`,
+    `n_jobs` and `scheduler`. An argument that has no effect with the chosen method is refused.
+
+    Parameters
+    ----------
+    $table
+    method : {"exact", "md", "local-md", "mdlp", "width", "frequency"}, default "exact"
+        "exact" is `optimal_cuts`, and "md" is `md_cuts`. "local-md" splits each block of
+        objects by its own best cut, recursively. "mdlp" splits each attribute by entropy, with
+        Fayyad and Irani's stop. "width" and "frequency" make `bins` intervals of equal width,
+        or of about equal frequency. For these last four, `s` only decides whether the status
+        calls the cuts consistent.
+    $s
+    $bins
+    $restrictions
+    $auto_time_limit
+    $solver
+
+    Returns
+    -------
+    CutResult
+        Its status is "inconsistent" if the cuts lose a pair.
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> result = rb.find_cuts(rb.load_example("iris"), "width", bins=2)
+    >>> result.cuts["petal_length"], result.status
+    ([3.95], 'inconsistent')
+
+    References
+    ----------
+    $Nguyen1998
+    $Fayyad1993
     """
     given = dict(locals())
     refuse_unused(find_cuts, given, unused_by(method), f"with method {method!r}")

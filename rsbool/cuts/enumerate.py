@@ -23,7 +23,32 @@ def all_irreducible_cuts(
     work_limit: float | None = None,
     progress: ShowProgress = False,
 ) -> Stream[CutSet]:
-    """Every irreducible s-consistent set of candidate cuts, lazily and in no order."""
+    """Enumerate the irreducible s-consistent sets of candidate cuts.
+
+    These are the prime implicants of `cut_formula`: no cut can be dropped from one.
+
+    Parameters
+    ----------
+    $table
+    $s
+    $max_length
+    $stream
+
+    Returns
+    -------
+    Stream of CutSet
+        Lazily, and in no order.
+
+    Examples
+    --------
+    >>> stream = rb.all_irreducible_cuts(rb.load_example("nguyen"), max_length=4)
+    >>> [len(cuts) for cuts in stream], stream.complete
+    ([4, 4, 4, 4, 4], True)
+
+    References
+    ----------
+    $Nguyen1998
+    """
     driver = Driver(Options.among(locals()))
     problem = CutProblem(table, s)
     choices = irreducible_choices(problem, driver.effort, max_length)
@@ -40,8 +65,28 @@ def all_optimal_cuts(
     work_limit: float | None = None,
     progress: ShowProgress = False,
 ) -> Stream[CutSet]:
-    """Every smallest s-consistent set of candidate cuts, lazily. The first comes once that size
-    is proven."""
+    """Enumerate the smallest s-consistent sets of candidate cuts.
+
+    Parameters
+    ----------
+    $table
+    $s
+    $stream
+
+    Returns
+    -------
+    Stream of CutSet
+        Lazily, and in no order. The first comes once the smallest size is proven.
+
+    Examples
+    --------
+    >>> [len(cuts) for cuts in rb.all_optimal_cuts(rb.load_example("nguyen"), s=2)]
+    [8, 8]
+
+    References
+    ----------
+    $Nguyen1998
+    """
     driver = Driver(Options.among(locals()))
     problem = CutProblem(table, s)
     choices = all_cheapest(driver, problem, lambda: starting_choice(problem))

@@ -10,10 +10,31 @@ from rsbool.discernibility.matrix import Source
 
 @checked
 def cut_formula(table: Source, s: int | None = None) -> Formula[CutSet]:
-    """F_s, or by default F_A, over the candidate cuts.
+    """Write out the Boolean function whose prime implicants are the irreducible cut sets.
 
-    Each pair that needs a cut gives one constraint: at least k_ij = min(|A_ij|, k - s + 1)
-    attributes must discern it (Nguyen's Theorem 8), less those that do so without a cut.
+    This is Nguyen's F_s, or by default F_A, over the candidate cuts. A pair that differs on m
+    of the k attributes must be discerned on min(m, k - s + 1) of them (his Theorem 8). Each
+    pair that needs a cut for that gives one constraint.
+
+    Parameters
+    ----------
+    $table
+    $s
+
+    Returns
+    -------
+    Formula
+        Its variables are `Cut`s.
+
+    Examples
+    --------
+    >>> formula = rb.cut_formula(rb.load_example("nguyen"))
+    >>> len(formula), len(formula.variables), min(map(len, formula.prime_implicants()))
+    (33, 15, 4)
+
+    References
+    ----------
+    $Nguyen1998
     """
     problem = CutProblem(table, s)
     relation, separators = problem.matrix.relation, problem.separators

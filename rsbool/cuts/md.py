@@ -29,11 +29,44 @@ def md_cuts(
     time_limit: float | None = None,
     progress: ShowProgress = None,
 ) -> CutResult:
-    """An s-consistent cut set, greedily: it is irreducible, but seldom the smallest.
+    """Find an s-consistent cut set by the maximal-discernibility (MD) heuristic.
 
-    Each step takes the cut that discerns most pairs that still need it. Ties go to the first
-    attribute, then the lowest cut, or with `ties="random"` to any. Unless `prune` is false,
-    redundant cuts are then dropped, last chosen first. `s` defaults to all attributes.
+    Each step takes the cut that discerns most of the pairs that still need it. Once pruned, the
+    set is irreducible, but seldom the smallest.
+
+    Parameters
+    ----------
+    $table
+    $s
+    ties : {"first", "random"}, default "first"
+        "first" prefers the first attribute, then the lowest cut.
+    prune : bool, default True
+        Whether redundant cuts are dropped at the end, last chosen first.
+    seed : int, default 0
+        For `ties="random"`, and refused without it.
+    $heuristic_time_limit
+    $progress
+
+    Returns
+    -------
+    CutResult
+        Its `steps` are the choices in order.
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> result = rb.md_cuts(rb.load_example("nguyen"))
+    >>> result.cuts
+    CutSet({'a1': [3.5], 'a2': [3.5, 6.5], 'a3': [4.0]})
+    >>> result.steps[0]
+    Step(attribute='a3', value=4.0, pairs=20, kept=True)
+
+    References
+    ----------
+    $Nguyen1998
     """
     if ties == "first":
         refuse_unused(md_cuts, locals(), ["seed"], "unless ties='random'")

@@ -36,15 +36,44 @@ def optimal_cuts(
     scheduler: str | None = None,
     progress: ShowProgress = None,
 ) -> CutResult:
-    """A smallest s-consistent cut set: a shortest prime implicant of F_s.
+    """Find a smallest s-consistent cut set, and prove that it is one.
 
-    `s` defaults to all attributes. With `costs` it is a cheapest set, each cut costing what its
-    attribute does. A `required` attribute gets a cut; a `forbidden` one discerns nothing.
+    That is a shortest prime implicant of `cut_formula` or, with `costs`, a cheapest one. The
+    problem is NP-hard for s > 1. An implicit hitting set algorithm improves the answer of the
+    MD heuristic, and raises a lower bound until the two meet.
 
-    The search starts from the MD heuristic's answer, which is
-    always completed. If a limit ends it first, the result is still valid and irreducible, with
-    status "feasible" and a proven `lower_bound`. Ctrl-C raises `Interrupted`, a KeyboardInterrupt
-    whose `result` is the best answer so far.
+    Parameters
+    ----------
+    $table
+    $s
+    $restrictions
+    $search_time_limit
+    $solver
+
+    Returns
+    -------
+    CutResult
+        With the status "optimal" once it is proven. If a limit comes first, the cuts are still
+        valid and irreducible, with the status "feasible" and a proven `lower_bound`.
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> table = rb.load_example("iris")
+    >>> result = rb.optimal_cuts(table)
+    >>> result.size, result.lower_bound, result.status
+    (6, 6, 'optimal')
+    >>> early = rb.optimal_cuts(table, work_limit=0)
+    >>> early.status, early.stopped_by, rb.check_cuts(table, early)
+    ('feasible', 'work_limit', Consistent and irreducible)
+
+    References
+    ----------
+    $Nguyen1998
+    $Davies2011
     """
     driver = Driver(Options.among(locals()).for_one_proof())
     matrix = as_matrix(table)

@@ -101,6 +101,23 @@ class CutProblem(PairProblem):
 
 @checked
 def candidate_cuts(table: Source) -> CutSet:
-    """The cuts midway between neighbouring distinct values of each numeric attribute."""
+    """List the cuts midway between neighbouring values of each numeric attribute.
+
+    Where no float lies between two values, the cut is the upper one.
+
+    Parameters
+    ----------
+    $table
+
+    Returns
+    -------
+    CutSet
+
+    Examples
+    --------
+    >>> cuts = rb.candidate_cuts(rb.load_example("nguyen"))
+    >>> len(cuts), cuts["a3"]
+    (15, [2.0, 4.0, 6.5])
+    """
     problem = CutProblem(table)
     return problem.cuts_of(np.arange(len(problem.variables)))

@@ -9,6 +9,7 @@ from rsbool.boolean.effort import Effort
 from rsbool.boolean.incumbent import Incumbent
 from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.problem import CutProblem
+from rsbool.docstrings import documented
 from rsbool.search.question import Question
 from rsbool.search.result import Result, Status, outcome
 from rsbool.wording import aligned, counted
@@ -23,9 +24,30 @@ class Step(NamedTuple):
     kept: bool
 
 
+@documented
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CutResult(Result):
-    """`steps` is the trace of the MD heuristic, and empty for other methods."""
+    """A cut set, how it was found, and what is proven of it.
+
+    It can be passed wherever cuts are wanted. `to_frame` gives a row for each cut.
+
+    Attributes
+    ----------
+    cuts : CutSet
+        The answer.
+    s : int
+        The s that it was found for.
+    steps : tuple of Step
+        The choices of the MD heuristic: `attribute`, `value`, the `pairs` that needed the cut,
+        and whether it was `kept`. Empty for other methods.
+    $result
+
+    Examples
+    --------
+    >>> result = rb.optimal_cuts(rb.load_example("nguyen"), s=2)
+    >>> len(result.cuts), result.s, result.status, result.stopped_by
+    (8, 2, 'optimal', None)
+    """
 
     cuts: CutSet
     s: int

@@ -10,10 +10,26 @@ from rsbool.discernibility.pair_problem import PairProblem
 
 @dataclass(frozen=True, repr=False)
 class Check:
-    """True when the set is consistent and irreducible.
+    """The verdict of `check_reduct` or `check_cuts`: true if consistent and irreducible.
 
-    `pair` holds the row labels of two objects that it fails to discern, if there are any.
-    Otherwise `redundant` is a member that it can do without, if there is one.
+    Attributes
+    ----------
+    consistent : bool
+        Whether the set discerns every pair that it must.
+    irreducible : bool
+        Whether it is consistent, and would not be without any one member.
+    pair : tuple or None
+        The row labels of two objects that it fails to discern.
+    redundant : str, Cut or None
+        A member that a consistent set can do without.
+
+    Examples
+    --------
+    >>> check = rb.check_reduct(rb.load_example("pawlak"), ["a", "b", "c", "d"])
+    >>> check
+    Consistent, but not irreducible: c is redundant
+    >>> bool(check), check.consistent, check.redundant
+    (False, True, 'c')
     """
 
     pair: tuple[Any, Any] | None = None

@@ -25,6 +25,7 @@ from rsbool.discernibility.settings import (
     dominance_notes,
     has_marks,
 )
+from rsbool.docstrings import documented
 from rsbool.errors import InputError, TooLargeError
 from rsbool.exact import exact_share
 from rsbool.notebook import card
@@ -37,23 +38,55 @@ from rsbool.wording import counted, listed
 MOST_FRAME_OBJECTS = 1000
 
 
+@documented
 class Discernibility:
-    """For each pair of objects with different labels, the attributes on which they differ.
+    """The discernibility matrix: which pairs must be discerned, and what discerns them.
 
-    `preserve` chooses the labels: "decision" (the default), "generalized" (the set of decisions in
-    the object's elementary set), "positive-region" (the decision if that is certain, else one
-    common label; the default for `beta` < 1) or "objects" (the elementary set; the default with no
-    decision). `attributes` cuts the table down first.
+    For each pair of objects with different labels it holds the attributes on which they differ.
+    It is implicit, and takes memory linear in the table. Pass it in place of a table to change
+    these settings, or to share work between calls.
 
-    Values are compared by equality, and a missing one is one more value, unless:
+    By default values are compared by equality. With another reading of `missing` values,
+    `similarity` or `dominance`, each object has a neighbourhood in place of an elementary set,
+    and pairs are ordered.
 
-    - `missing` is "tolerance" (it differs from nothing), "one-way" (x resembles y when y agrees on
-      x's known values) or "lers" (as its mark says);
-    - `similarity` gives a tolerance, such as 0.5 or "10%", for all numeric attributes or by name;
-    - `dominance` is set. It uses the table's preferences and those in `prefer`, which implies it
-      and maps a column to "gain", "cost", "none", or its values from worst to best.
+    Parameters
+    ----------
+    table : DecisionTable
+        The objects.
+    $preserve
+    $matrix
 
-    Each object then has a neighbourhood, and pairs are ordered.
+    Attributes
+    ----------
+    table : DecisionTable
+        The table, with the preferences of `prefer`.
+    names : list of str
+        The attributes in use.
+    pair_count : int
+        How many pairs must be discerned.
+    contradictions : int
+        How many pairs have different decisions, yet no attribute that discerns them.
+    consistent : bool
+        Whether there is no contradiction.
+    $notes
+
+    Examples
+    --------
+    >>> table = rb.load_example("three-definitions")
+    >>> rb.Discernibility(table).consistent
+    False
+    >>> for preserve in ["decision", "generalized", "positive-region"]:
+    ...     print(preserve, list(rb.all_reducts(rb.Discernibility(table, preserve))))
+    decision [('a', 'b', 'c')]
+    generalized [('a', 'b')]
+    positive-region [('a',)]
+
+    References
+    ----------
+    $Skowron1992
+    $Kryszkiewicz1998
+    $Greco2001
     """
 
     @checked
@@ -214,9 +247,26 @@ class Discernibility:
         return (*self.table.notes, *dominance_notes(self.table, self.attributes, self.missing))
 
     def take(self, rows: Iterable[int]) -> "Discernibility":
-        """The matrix, with the same settings, of the objects at these positions."""
+        """Make the matrix of some of the objects, with the same settings.
+
+        Parameters
+        ----------
+        rows : iterable of int
+            Positions, counted from 0.
+
+        Returns
+        -------
+        Discernibility
+
+        Examples
+        --------
+        >>> matrix = rb.Discernibility(rb.load_example("nguyen"))
+        >>> matrix.pair_count, matrix.take([0, 1, 2]).pair_count
+        (33, 3)
+        """
         return self.of(self.table.take(rows))
 
+    @documented
     def of(
         self,
         table: DecisionTable,
@@ -229,7 +279,29 @@ class Discernibility:
         dominance: bool | EllipsisType = ...,
         prefer: Preferences | None = None,
     ) -> "Discernibility":
-        """The matrix of another table, with these attributes and settings but for those given."""
+        """Make the matrix of another table, with these attributes and settings.
+
+        A setting that is given replaces this matrix's. Preferences are those of the new table,
+        and of `prefer`.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The other table.
+        $preserve
+        $matrix
+
+        Returns
+        -------
+        Discernibility
+
+        Examples
+        --------
+        >>> matrix = rb.Discernibility(rb.load_example("nguyen"), "generalized")
+        >>> discrete = matrix.of(rb.md_cuts(matrix).cuts.apply(matrix.table))
+        >>> discrete.preserve, discrete.consistent
+        ('generalized', True)
+        """
         changes = {n: value for n, value in locals().items() if n != "self" and value is not ...}
         kept: dict[str, Any] = {
             "preserve": self.preserve,
@@ -246,8 +318,23 @@ class Discernibility:
         return list(self.table.index[np.asarray(objects)].tolist())
 
     def to_frame(self) -> pd.DataFrame:
-        """The matrix itself: a tuple of attribute names where the row's object must be discerned
-        from the column's (empty if they contradict each other), and None elsewhere."""
+        """Write the matrix out, for up to 1,000 objects.
+
+        Returns
+        -------
+        DataFrame
+            A tuple of attribute names where the row's object must be discerned from the
+            column's (empty if they contradict each other), and None elsewhere.
+
+        Examples
+        --------
+        >>> rb.Discernibility(rb.load_example("xor")).to_frame()
+              0     1     2     3
+        0  None  (b,)  (a,)  None
+        1  (b,)  None  None  (a,)
+        2  (a,)  None  None  (b,)
+        3  None  (a,)  (b,)  None
+        """
         count = len(self.table)
         if count > MOST_FRAME_OBJECTS or count**2 * len(self.attributes) > 10**8:
             raise TooLargeError(

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from rsbool.arrays import Floats
 from rsbool.choices import Missing, RuleMethod
 from rsbool.cuts.preparation import Discretize
+from rsbool.docstrings import documented
 from rsbool.estimators.base import WORK_LIMIT, TableEstimator
 from rsbool.rules.induce import Induction
 from rsbool.rules.voting import Fallback
@@ -16,10 +17,41 @@ from rsbool.table.names import Names
 from rsbool.table.preferences import Preferences
 
 
+@documented
 class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
-    """The parameters are those of `Discernibility`, `induce_rules` and `RuleSet.predict`. The
-    default method is MODLEM, which classifies better than LEM2. After `fit`, `rules_` is the rule
-    set."""
+    """A scikit-learn classifier that induces decision rules and lets them vote.
+
+    See `induce_rules` and `RuleSet.predict`. The default method is "modlem", and `prefer` turns
+    dominance on. `fit` refuses a parameter that has no effect with the chosen method.
+
+    Parameters
+    ----------
+    $rule_method
+    beta : float, default 1
+        The share of an elementary set that makes a class certain, above 0.5 and at most 1.
+    $induction
+    $missing
+    $prefer
+    $fallback
+    n_jobs : int, optional
+        Cores to induce the classes on; by default one, and -1 for all.
+    $estimator
+
+    Attributes
+    ----------
+    rules_ : RuleSet
+        The rules.
+    classes_ : ndarray
+        The labels, in the order of the columns of `predict_proba`.
+
+    Examples
+    --------
+    >>> X = rb.load_example("flu").to_frame()
+    >>> y = X.pop("flu")
+    >>> model = rb.estimators.RuleClassifier().fit(X, y)
+    >>> model.score(X, y), model.predict(X.head(3)).tolist()
+    (1.0, ['yes', 'yes', 'no'])
+    """
 
     def __init__(
         self,

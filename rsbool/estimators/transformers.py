@@ -17,6 +17,7 @@ from rsbool.cuts.discretize import TAKES, find_cuts, unused_by
 from rsbool.cuts.preparation import Discretize, discretized, taken_by
 from rsbool.discernibility.ranges.similarity import Similarity
 from rsbool.discernibility.settings import has_marks
+from rsbool.docstrings import documented
 from rsbool.estimators.base import WORK_LIMIT, TableEstimator
 from rsbool.reducts.result import ReductResult
 from rsbool.reducts.search import greedy_reduct, minimum_reduct
@@ -26,11 +27,37 @@ from rsbool.table.names import Names
 from rsbool.table.preferences import Preferences
 
 
+@documented
 class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  # type: ignore[misc]
-    """Replaces each number by the number of its interval; other columns pass through.
+    """A scikit-learn transformer that replaces each number by the number of its interval.
 
-    The parameters are those of `find_cuts`. After `fit`, `cuts_` is the cut set and `result_`
-    says whether it is proven optimal.
+    Other columns pass through. `fit` refuses a parameter that has no effect with the chosen
+    method, and needs no `y` for "width" and "frequency".
+
+    Parameters
+    ----------
+    method : {"exact", "md", "local-md", "mdlp", "width", "frequency"}, default "exact"
+        How the cuts are found; see `find_cuts`.
+    $s
+    $bins
+    $preserve
+    $missing
+    $estimator
+
+    Attributes
+    ----------
+    cuts_ : CutSet
+        The cuts.
+    result_ : CutResult
+        Its `status` says whether they are proven optimal.
+
+    Examples
+    --------
+    >>> model = rb.estimators.CutDiscretizer().fit([[1.0], [2.0], [6.0]], ["a", "a", "b"])
+    >>> model.cuts_, model.result_.status
+    (CutSet({'x0': [4.0]}), 'optimal')
+    >>> model.transform([[3.0], [5.0]]).tolist()
+    [[0.0], [1.0]]
     """
 
     def __init__(
@@ -86,10 +113,38 @@ class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  #
         return tags
 
 
+@documented
 class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
-    """Keeps the columns of a reduct: a minimum one ("exact") or a "greedy" one.
+    """A scikit-learn feature selector that keeps the columns of a reduct.
 
-    Numeric columns are discretized for the search only. After `fit`, `result_` is the reduct.
+    Numeric columns are discretized for the search only, and `prefer` turns dominance on. `fit`
+    refuses a parameter that has no effect with the chosen method.
+
+    Parameters
+    ----------
+    method : {"exact", "greedy"}, default "exact"
+        By `minimum_reduct`, or by `greedy_reduct`.
+    $discretize
+    $preserve
+    beta : float, default 1
+        The share of an elementary set that makes a class certain, above 0.5 and at most 1.
+        Below 1 it goes only with `preserve="positive-region"`.
+    $missing
+    $similarity
+    $prefer
+    $estimator
+
+    Attributes
+    ----------
+    result_ : ReductResult
+        The reduct. Its `status` says whether it is proven to be a smallest one.
+
+    Examples
+    --------
+    >>> X = rb.load_example("pawlak").to_frame()
+    >>> y = X.pop("e")
+    >>> rb.estimators.ReductSelector().fit(X, y).get_feature_names_out().tolist()
+    ['a', 'b', 'd']
     """
 
     def __init__(

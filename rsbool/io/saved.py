@@ -45,10 +45,28 @@ def check_extension(path: FilePath, extensions: Sequence[str]) -> str:
 
 @checked
 def save(answer: Savable | pd.DataFrame, path: FilePath, table: Source | None = None) -> None:
-    """Write cuts, a reduct or rules in the format of the extension: .txt, .csv, .tex, RSES's .cut
-    and .rul, or .json (or none), which `load` reads back to an equal object.
+    """Save cuts, a reduct, rules or a DataFrame in the format of the extension.
 
-    With the `table`, an RSES cut file lists all attributes. A DataFrame goes to .csv or .tex.
+    JSON (.json, or no extension) holds everything, and `load` reads it back to an equal object.
+    The others are for people and other programs: .txt, .csv, .tex, and RSES's .cut and .rul. A
+    DataFrame goes only to .csv or .tex.
+
+    Parameters
+    ----------
+    answer : CutSet, CutResult, ReductResult, RuleSet or DataFrame
+        What to save.
+    path : str or path
+        The file.
+    table : DecisionTable or Discernibility, optional
+        The table that the answer is about. JSON then records it, and an RSES cut file lists all
+        its attributes. A result that was found for another table is refused.
+
+    Examples
+    --------
+    >>> result = rb.minimum_reduct(rb.load_example("pawlak"))
+    >>> rb.save(result, "reduct.json")
+    >>> rb.load("reduct.json") == result
+    True
     """
     suffix = check_extension(path, extensions_for(type(answer)))
     if table is not None:
@@ -138,7 +156,25 @@ def read_document(path: FilePath) -> dict[str, Any]:
 
 @checked
 def load(path: FilePath) -> Any:
-    """What `save`, or a command's `--output FILE.json`, wrote."""
+    """Load what `save`, or a command's `--output`, wrote as JSON.
+
+    Parameters
+    ----------
+    path : str or path
+        The file, of this or any earlier version of the format.
+
+    Returns
+    -------
+    CutSet, CutResult, ReductResult, RuleSet or list
+        What was saved. A command that listed many answers gives a list of cut sets, or of
+        tuples of attribute names.
+
+    Examples
+    --------
+    >>> rb.save(rb.CutSet({"a1": [3.5]}), "cuts.json")
+    >>> rb.load("cuts.json")
+    CutSet({'a1': [3.5]})
+    """
     saved = read_document(path)
     try:
         if "cut_sets" in saved:

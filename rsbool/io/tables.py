@@ -50,12 +50,46 @@ def read_table(
     marks: bool = False,
     name: str | None = None,
 ) -> DecisionTable:
-    """Read a table in any supported format, recognised by its content; "-" is standard input.
+    r"""Read a decision table from a file.
 
-    The decision is the file's own, else the last column. Where a file leaves doubt, the error
-    names the option that settles it. Other options (`id`, `ignore`, `symbolic`, `numeric`,
-    `na_values`, `marks`) are those of `DecisionTable.from_frame`, and override what the file
-    declares.
+    The format is recognised by content, and gzip, xz and bzip2 are unpacked. Where a file
+    leaves doubt, the error names the argument that settles it. Arguments override what the file
+    declares; one that has no effect on its format is refused. Kinds and identifiers are found
+    as by `DecisionTable.from_frame`.
+
+    Parameters
+    ----------
+    path : str or path
+        The file; "-" is standard input.
+    $decision
+    format : str, optional
+        One of "csv", "xlsx", "isf", "lers", "arff", "keel", "rses", "rseslib", "rosetta", "c45"
+        and "orange".
+    encoding : str, optional
+        Of a text file. By default it is UTF-8, what a byte-order mark says, or cp1252.
+    sheet : str, optional
+        The sheet of a workbook, if several hold a table or it is hidden.
+    sep : str, optional
+        The separator of a CSV or Orange file.
+    decimal : str, optional
+        The decimal mark in a CSV file or a workbook: "." or ",".
+    header : bool, optional
+        Whether the first row of a CSV file or a workbook names the columns.
+    $roles
+    name : str, optional
+        What results call the table; by default the file's name without its extension.
+
+    Returns
+    -------
+    DecisionTable
+        Its `notes` say what was assumed.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("days.csv").write_text("sky,wind,play\nclear,2.5,yes\nrain,7.0,no\n")
+    >>> print(rb.read_table("days.csv").summary)
+    days: 2 objects, 2 attributes, decision 'play' with 2 classes
     """
     given = dict(locals())
     data = read_bytes(path)
@@ -183,6 +217,18 @@ def _naming(path: FilePath) -> Iterator[None]:
 
 @checked
 def example_names() -> list[str]:
+    """List the example tables that come with the package.
+
+    Returns
+    -------
+    list of str
+        The names that `load_example` takes, in alphabetical order.
+
+    Examples
+    --------
+    >>> {"iris", "nguyen", "zoo"} <= set(rb.example_names())
+    True
+    """
     return sorted(path.stem for path in _INSTANCES.glob("*.csv"))
 
 
@@ -199,7 +245,26 @@ def load_example(
     na_values: NaValues = (),
     marks: bool = False,
 ) -> DecisionTable:
-    """One of the tables in `example_names()`. Options are those of `read_table`."""
+    """Load one of the example tables that come with the package.
+
+    Parameters
+    ----------
+    name : str
+        One of `example_names()`.
+    $decision
+    $roles
+
+    Returns
+    -------
+    DecisionTable
+
+    Examples
+    --------
+    >>> print(rb.load_example("iris").summary)
+    iris: 150 objects, 4 attributes, decision 'class' with 3 classes
+    >>> rb.load_example("flu", ignore="nausea").names
+    ['temperature', 'headache', 'weakness']
+    """
     options = {argument: value for argument, value in locals().items() if argument != "name"}
     if name not in example_names():
         raise InputError(f"unknown example {name!r}; there are: {', '.join(example_names())}")

@@ -36,11 +36,28 @@ DROPPABLE = ("kinds", "labels", "ignored", "preferences", "marks")
 def write_table(
     table: DecisionTable, path: FilePath, format: str | None = None, *, drop: Names = ()
 ) -> None:
-    """Write a file that `read_table` reads back to an equal table, or refuse by name what the
-    format cannot hold. `drop` accepts the loss of "kinds", "labels", "ignored", "preferences" or
-    "marks".
+    """Write a table to a file that reads back as an equal table.
 
-    The format is by default the extension: csv, xlsx, isf, lers, arff or tab (RSES), and then .gz.
+    Whatever the format cannot hold is refused by name, unless `drop` accepts its loss. The file
+    that the table was read from is never replaced.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The table to write.
+    path : str or path
+        The file. It is compressed if its name ends in .gz.
+    format : {"csv", "xlsx", "isf", "lers", "arff", "rses"}, optional
+        By default the extension, where .tab is RSES.
+    drop : str or list of str, optional
+        What may be lost: "kinds", "labels", "ignored", "preferences" or "marks".
+
+    Examples
+    --------
+    >>> table = rb.load_example("flu")
+    >>> rb.write_table(table, "flu.arff")
+    >>> rb.read_table("flu.arff") == table
+    True
     """
     name = Path(path).name.lower()
     format = format or Path(name.removesuffix(".gz")).suffix[1:].replace("tab", "rses")

@@ -1,4 +1,4 @@
-"""Pictures, with matplotlib. Each function takes an `ax` to draw on, and returns it."""
+"""Pictures, with matplotlib. Most functions take an `ax` to draw on, and return it."""
 
 from rsbool.plots.analysis import (
     attribute_frequency,

@@ -81,7 +81,27 @@ def _most_cut(table: DecisionTable, cut_sets: Iterable[CutSet]) -> list[str]:
 def cuts(
     table: Source, cuts: CutsLike, attributes: Names | None = None, ax: Axes | None = None
 ) -> Axes:
-    """The objects and cuts on two attributes: by default those with most cuts."""
+    """Draw the objects and the cuts on two attributes.
+
+    Parameters
+    ----------
+    table : DecisionTable or Discernibility
+        The objects, which are marked by class. Of more than 20,000 a sample is drawn.
+    $cuts
+    attributes : str or list of str, optional
+        One or two; by default the two with most cuts.
+    $ax
+
+    Returns
+    -------
+    $drawn
+
+    Examples
+    --------
+    >>> table = rb.load_example("nguyen")
+    >>> rb.plots.cuts(table, rb.md_cuts(table)).get_title()
+    'md: 4 cuts, feasible (1 on other attributes)'
+    """
     ax, table = axes(ax), as_matrix(table).table
     cut_set = CutSet(cuts)
     given = _most_cut(table, [cut_set]) if attributes is None else attributes
@@ -110,7 +130,32 @@ def cuts_side_by_side(
     attributes: Names | None = None,
     ax: Iterable[Axes] | None = None,
 ) -> Sequence[Axes]:
-    """MD beside the optimum, or any results, on the same two attributes."""
+    """Draw several results' cuts, such as MD's and the optimum, on the same attributes.
+
+    Parameters
+    ----------
+    table : DecisionTable or Discernibility
+        The objects, which are marked by class.
+    results : list of CutResult
+        One for each panel.
+    attributes : str or list of str, optional
+        One or two; by default the two with most cuts in all.
+    ax : list of matplotlib Axes, optional
+        One for each result; by default in a new figure.
+
+    Returns
+    -------
+    list of matplotlib Axes
+        The panels.
+
+    Examples
+    --------
+    >>> table = rb.load_example("iris")
+    >>> results = [rb.md_cuts(table), rb.optimal_cuts(table)]
+    >>> left, right = rb.plots.cuts_side_by_side(table, results)
+    >>> right.get_title().startswith("exact: 6 cuts, optimal")
+    True
+    """
     if ax is None:
         from matplotlib import pyplot
 
@@ -129,7 +174,24 @@ def cuts_side_by_side(
 
 @checked
 def progress(result: Result, ax: Axes | None = None) -> Axes:
-    """The best size and the lower bound of a search, against time."""
+    """Draw the best cost and the lower bound of a search against time.
+
+    Parameters
+    ----------
+    result : CutResult, ReductResult or result of solve_wcnf
+        Its `history` is drawn.
+    $ax
+
+    Returns
+    -------
+    $drawn
+
+    Examples
+    --------
+    >>> ax = rb.plots.progress(rb.optimal_cuts(rb.load_example("iris")))
+    >>> [line.get_label() for line in ax.lines]
+    ['best answer', 'lower bound']
+    """
     ax = axes(ax)
     seconds, costs, bounds = zip(
         *result.history, (result.seconds, result.cost, result.lower_bound), strict=True
@@ -147,7 +209,26 @@ def progress(result: Result, ax: Axes | None = None) -> Axes:
 def regions(
     approximation: Approximation, attributes: Names | None = None, ax: Axes | None = None
 ) -> Axes:
-    """The objects of the three regions, on two attributes: by default the approximation's first."""
+    """Draw the objects of the positive, boundary and negative regions.
+
+    Parameters
+    ----------
+    approximation : Approximation
+        Of one class, or of any set.
+    attributes : str or list of str, optional
+        One or two; by default the approximation's first two.
+    $ax
+
+    Returns
+    -------
+    $drawn
+
+    Examples
+    --------
+    >>> found = rb.approximations(rb.load_example("pawlak"), ["a", "b"])
+    >>> [text.get_text() for text in rb.plots.regions(found[2]).get_legend().get_texts()]
+    ['positive (2)', 'boundary (2)', 'negative (3)']
+    """
     ax, space = axes(ax), approximation.space
     lower, upper = approximation.lower_mask, approximation.upper_mask
     masks = {"positive": lower, "boundary": upper & ~lower, "negative": ~upper}
@@ -166,6 +247,23 @@ def regions(
 def quality_against_beta(
     table: Source, attributes: Names | None = None, ax: Axes | None = None
 ) -> Axes:
+    """Draw the quality of classification for every beta, as `beta_sweep` finds it.
+
+    Parameters
+    ----------
+    $table
+    $attributes
+    $ax
+
+    Returns
+    -------
+    $drawn
+
+    Examples
+    --------
+    >>> rb.plots.quality_against_beta(rb.load_example("li")).get_ylabel()
+    'quality of classification'
+    """
     ax, sweep = axes(ax), beta_sweep(table, attributes)
     ax.stairs(sweep["quality"], [0.5, *sweep["beta"]], baseline=None, linewidth=2)
     ax.set(xlabel="β", ylabel="quality of classification", ylim=(-0.02, 1.02))
@@ -174,7 +272,23 @@ def quality_against_beta(
 
 @checked
 def attribute_frequency(reducts: Iterable[Iterable[str]], ax: Axes | None = None) -> Axes:
-    """The share of some reducts that holds each attribute."""
+    """Draw the share of some reducts that holds each attribute.
+
+    Parameters
+    ----------
+    reducts : iterable of reducts
+        Each as names; a `Stream` will do. The 40 commonest attributes get a bar.
+    $ax
+
+    Returns
+    -------
+    $drawn
+
+    Examples
+    --------
+    >>> rb.plots.attribute_frequency(rb.all_reducts(rb.load_example("zoo"))).get_xlabel()
+    'share of 33 answers that use it'
+    """
     counts: Counter[str] = Counter()
     total = 0
     for reduct in reducts:
@@ -185,6 +299,27 @@ def attribute_frequency(reducts: Iterable[Iterable[str]], ax: Axes | None = None
 
 @checked
 def attribute_shares(counts: Counter[str], total: int, ax: Axes | None = None) -> Axes:
+    """Draw the bars of `attribute_frequency` from counts.
+
+    Parameters
+    ----------
+    counts : collections.Counter
+        How many answers use each attribute.
+    total : int
+        How many answers there are.
+    $ax
+
+    Returns
+    -------
+    $drawn
+
+    Examples
+    --------
+    >>> from collections import Counter
+    >>> ax = rb.plots.attribute_shares(Counter(a=4, b=1), 4)
+    >>> [float(bar.get_width()) for bar in ax.patches]
+    [0.25, 1.0]
+    """
     ax, shown = axes(ax), counts.most_common(MOST_BARS)[::-1]
     ax.barh([plain(name) for name, _ in shown], [times / total for _, times in shown])
     ax.set(xlabel=f"share of {total:,} answers that use it", xlim=(0, 1))

@@ -32,7 +32,23 @@ def axes(ax: Axes | None) -> Axes:
 
 @checked
 def new_axes(count: int = 1) -> list[Axes]:
-    """Axes side by side, in a figure that opens no window."""
+    """Make axes side by side, in a figure that opens no window.
+
+    Parameters
+    ----------
+    count : int, default 1
+        How many.
+
+    Returns
+    -------
+    list of matplotlib Axes
+
+    Examples
+    --------
+    >>> left, right = rb.plots.new_axes(2)
+    >>> left.figure is right.figure
+    True
+    """
     figure = Figure((5.5 * count + 0.5, 4.5), layout="constrained")
     return list(figure.subplots(1, count, squeeze=False)[0])
 
@@ -57,7 +73,22 @@ def picture_format(path: FilePath) -> str:
 
 @checked
 def save(drawn: Axes | Figure, path: FilePath) -> None:
-    """Save a figure, or the figure of some axes, in the format of the extension."""
+    """Save a picture in the format of the extension.
+
+    Parameters
+    ----------
+    drawn : matplotlib Axes or Figure
+        A figure, or axes whose whole figure is saved.
+    path : str or path
+        The file, in any format that matplotlib writes; PNG if it has no extension.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> rb.plots.save(rb.plots.quality_against_beta(rb.load_example("li")), "quality.svg")
+    >>> Path("quality.svg").exists()
+    True
+    """
     data, figure = BytesIO(), cast(Figure, drawn.figure)
     figure.savefig(data, format=picture_format(path), dpi=130)
     write_bytes(path, data.getvalue())

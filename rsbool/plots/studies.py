@@ -34,7 +34,27 @@ def _over_seeds(label: str, frame: pd.DataFrame, spread: str = "") -> str:
 
 @checked
 def sizes(study: Study, problem: Problem = "cuts", ax: Axes | None = None) -> Axes:
-    """Each method's size for each table. A tick marks the lower bound of an unproven search."""
+    """Draw a bar for each method's size on each table of a study.
+
+    A tick marks the lower bound of an unproven search. With several seeds a bar is their mean,
+    and whiskers are their range.
+
+    Parameters
+    ----------
+    $study
+    $problem
+    $ax
+
+    Returns
+    -------
+    $drawn
+
+    Examples
+    --------
+    >>> ax = rb.plots.sizes(rb.compare(rb.load_example("iris"), problems="cuts"))
+    >>> [float(bar.get_width()) for bar in ax.patches]
+    [7.0, 6.0]
+    """
     ax, frame = axes(ax), _valid(study, problem)
     several = frame.groupby("table")["s"].transform("nunique") > 1
     frame["case"] = frame["table"] + (", s = " + frame["s"].astype(str)).where(several, "")
@@ -67,7 +87,25 @@ def sizes(study: Study, problem: Problem = "cuts", ax: Axes | None = None) -> Ax
 
 @checked
 def size_against_s(study: Study, ax: Axes | None = None) -> Axes:
-    """The number of cuts against s. The shaded band is where an unproven optimum lies."""
+    """Draw the number of cuts against s, for each method of a study.
+
+    A shaded band shows where an unproven optimum lies.
+
+    Parameters
+    ----------
+    $study
+    $ax
+
+    Returns
+    -------
+    $drawn
+
+    Examples
+    --------
+    >>> study = rb.compare(rb.load_example("nguyen"), s="all", methods="exact", problems="cuts")
+    >>> rb.plots.size_against_s(study).lines[0].get_ydata().tolist()
+    [14.0, 8.0, 4.0]
+    """
     ax, frame = axes(ax), _valid(study, "cuts").sort_values("s", kind="stable")
     for (table, method), rows in frame.groupby(["table", "method"], sort=False):
         label = plain(method if frame["table"].nunique() == 1 else f"{table}, {method}")
@@ -87,7 +125,26 @@ def size_against_s(study: Study, ax: Axes | None = None) -> Axes:
 
 @checked
 def performance_profile(study: Study, problem: Problem = "cuts", ax: Axes | None = None) -> Axes:
-    """For each method, the share of the cases on which it is within a factor of the best size."""
+    """Draw how often each method of a study is within a factor of the best size.
+
+    A case is a table with a value of s.
+
+    Parameters
+    ----------
+    $study
+    $problem
+    $ax
+
+    Returns
+    -------
+    $drawn
+
+    Examples
+    --------
+    >>> study = rb.compare(rb.load_example("nguyen"), s="all", problems="cuts")
+    >>> [line.get_label() for line in rb.plots.performance_profile(study).lines]
+    ['md', 'exact']
+    """
     ax, frame = axes(ax), _valid(study, problem)
     cases = frame.groupby(["table", "s"], dropna=False)
     frame["ratio"] = frame["size"].clip(lower=1) / cases["least"].transform("min").clip(lower=1)
@@ -106,7 +163,26 @@ def performance_profile(study: Study, problem: Problem = "cuts", ax: Axes | None
 
 @checked
 def of_study(study: Study) -> Figure:
-    """Sizes, against s if that varies, beside the performance profile."""
+    """Draw a study's sizes beside its performance profile.
+
+    It shows the cuts if the study has any, and else the reducts. Sizes are drawn against s if
+    that varies and there are at most four tables.
+
+    Parameters
+    ----------
+    $study
+
+    Returns
+    -------
+    matplotlib Figure
+        One that opens no window.
+
+    Examples
+    --------
+    >>> figure = rb.plots.of_study(rb.compare(rb.load_example("nguyen"), s="all"))
+    >>> [ax.get_xlabel() for ax in figure.axes]
+    ['s', 'size / best size']
+    """
     left, right = new_axes(2)
     cuts = _valid(study, "cuts")
     problem: Problem = "cuts" if len(cuts) else "reduct"

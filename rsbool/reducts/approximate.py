@@ -36,8 +36,39 @@ def approximate_reduct(
     work_limit: float | None = None,
     progress: ShowProgress = None,
 ) -> ReductResult:
-    """The fewest attributes that leave at most the share `epsilon` undiscerned of the pairs that
-    all attributes discern; with `method="greedy"`, an irreducible set that does."""
+    """Find the fewest attributes that discern all but a share of the pairs.
+
+    Parameters
+    ----------
+    $table
+    epsilon : float
+        The share that may be left undiscerned, from 0 to 1, of the pairs that all attributes
+        discern.
+    method : {"exact", "greedy"}, default "exact"
+        "exact" proves that no fewer attributes will do. "greedy" gives an irreducible set, and
+        refuses a `work_limit`.
+    $auto_time_limit
+    $work_limit
+    $progress
+
+    Returns
+    -------
+    ReductResult
+        Its `pairs_left` counts the pairs that are not discerned.
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> table = rb.load_example("zoo")
+    >>> result = rb.approximate_reduct(table, 0.05)
+    >>> result.size, result.status
+    (2, 'optimal')
+    >>> result.pairs_left <= 0.05 * rb.Discernibility(table).pair_count
+    True
+    """
     if method == "greedy":
         refuse_unused(approximate_reduct, locals(), EXACT_ONLY, "with method 'greedy'")
     driver = Driver(Options.among(locals()), exact=method == "exact")

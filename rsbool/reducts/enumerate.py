@@ -30,7 +30,28 @@ QUICK_SCAN = 20_000_000  # pairs; no other way is tried for fewer
 
 @checked
 def core(table: Source) -> Reduct:
-    """The attributes that are in every reduct, found without enumerating any."""
+    """Find the attributes that are in every reduct.
+
+    Each is the only one that discerns some pair, so no reduct has to be enumerated.
+
+    Parameters
+    ----------
+    $table
+
+    Returns
+    -------
+    tuple of str
+        In the table's order.
+
+    Examples
+    --------
+    >>> rb.core(rb.load_example("nguyen"))
+    ('a2',)
+
+    References
+    ----------
+    $Skowron1992
+    """
     problem = ReductProblem(table)
     return problem.names_of(_core(problem, Effort()))
 
@@ -88,7 +109,32 @@ def all_reducts(
     work_limit: float | None = None,
     progress: ShowProgress = False,
 ) -> Stream[Reduct]:
-    """Every reduct, or every one of at most `max_length` attributes, lazily and in no order."""
+    """Enumerate the reducts.
+
+    A reduct is a minimal set of attributes that discerns every pair that must be discerned: a
+    prime implicant of `reduct_formula`. There can be exponentially many.
+
+    Parameters
+    ----------
+    $table
+    $max_length
+    $stream
+
+    Returns
+    -------
+    Stream of tuple of str
+        Lazily, and in no order.
+
+    Examples
+    --------
+    >>> sorted(rb.all_reducts(rb.load_example("nguyen")))
+    [('a1', 'a2'), ('a2', 'a3')]
+
+    References
+    ----------
+    $Skowron1992
+    $Murakami2014
+    """
     driver = Driver(Options.among(locals()))
     reducts = _Reducts(table, max_length, driver.effort)
     problem = reducts.problem
@@ -106,7 +152,33 @@ def count_reducts(
     work_limit: float | None = None,
     progress: ShowProgress = False,
 ) -> Count:
-    """How many reducts there are, without storing them."""
+    """Count the reducts, without listing them.
+
+    Parameters
+    ----------
+    $table
+    $max_length
+    $enumeration
+
+    Returns
+    -------
+    Count
+        An int. If a limit is reached it is the number so far, and not `complete`.
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> table = rb.load_example("zoo")
+    >>> rb.count_reducts(table), rb.count_reducts(table, max_length=5)
+    (33, 7)
+
+    References
+    ----------
+    $Murakami2014
+    """
     driver = Driver(Options.among(locals()))
     reducts = _Reducts(table, max_length, driver.effort)
     return Count.of(Stream(reducts.counts(), driver, None, reducts.problem.notes_on, int))
@@ -121,7 +193,23 @@ def all_minimum_reducts(
     work_limit: float | None = None,
     progress: ShowProgress = False,
 ) -> Stream[Reduct]:
-    """Every reduct of the smallest size, lazily. The first comes once that size is proven."""
+    """Enumerate the reducts of the smallest size.
+
+    Parameters
+    ----------
+    $table
+    $stream
+
+    Returns
+    -------
+    Stream of tuple of str
+        Lazily, and in no order. The first comes once the smallest size is proven.
+
+    Examples
+    --------
+    >>> [len(reduct) for reduct in rb.all_minimum_reducts(rb.load_example("zoo"))]
+    [5, 5, 5, 5, 5, 5, 5]
+    """
     driver = Driver(Options.among(locals()))
     problem = ReductProblem(table)
     choices = all_cheapest(driver, problem, lambda: greedy_choice(problem))
@@ -139,8 +227,28 @@ def object_reducts(
     work_limit: float | None = None,
     progress: ShowProgress = False,
 ) -> Stream[Reduct]:
-    """The minimal sets of attributes that discern the object labelled `row` from every object
-    that it must be discerned from."""
+    """Enumerate the reducts of one object.
+
+    Each is a minimal set of attributes that discerns the object from all those that it must be
+    discerned from. With the object's values, it is the left side of a minimal rule.
+
+    Parameters
+    ----------
+    $table
+    $row
+    $max_length
+    $stream
+
+    Returns
+    -------
+    Stream of tuple of str
+        Lazily, and in no order.
+
+    Examples
+    --------
+    >>> sorted(rb.object_reducts(rb.load_example("flu"), 0))
+    [('headache',), ('temperature',)]
+    """
     driver = Driver(Options.among(locals()))
     matrix = as_matrix(table)
     clauses = absorbed(packed(matrix.relation.row_of(matrix.table.position_of(row))[1]), Effort())
@@ -150,10 +258,29 @@ def object_reducts(
 
 @checked
 def reduct_population(table: Source, size: int, *, seed: int = 0) -> list[Reduct]:
-    """`size` different reducts, or all if there are no more, chosen to vary.
+    """Find several reducts that vary.
 
-    Each comes from dropping attributes in a random order that leans towards those which the
+    Each comes from dropping attributes in a random order that leans toward those which the
     earlier reducts use most.
+
+    Parameters
+    ----------
+    $table
+    size : int
+        How many reducts are wanted.
+    $seed
+
+    Returns
+    -------
+    list of tuple of str
+        `size` different reducts, or all if there are no more.
+
+    Examples
+    --------
+    >>> table = rb.load_example("zoo")
+    >>> reducts = rb.reduct_population(table, 3)
+    >>> len(set(reducts)), all(rb.check_reduct(table, reduct) for reduct in reducts)
+    (3, True)
     """
     problem, random, effort = ReductProblem(table), np.random.default_rng(seed), Effort()
     everything = np.arange(len(problem.variables))

@@ -9,9 +9,30 @@ from rsbool.reducts.problem import ReductProblem
 
 @checked
 def reduct_formula(table: Source) -> Formula[tuple[str, ...]]:
-    """A clause for each pair with different labels: the attributes on which it differs.
+    """Write out the discernibility function, whose prime implicants are the reducts.
 
-    Its prime implicants are the reducts.
+    It has a clause for each pair that must be discerned: the attributes on which the two
+    objects differ.
+
+    Parameters
+    ----------
+    $table
+
+    Returns
+    -------
+    Formula
+        Its variables are the attributes' names.
+
+    Examples
+    --------
+    >>> rb.reduct_formula(rb.load_example("nguyen")).absorb()
+    Formula of 2 constraints on 3 variables
+    (a2) &
+    (a1 | a3)
+
+    References
+    ----------
+    $Skowron1992
     """
     problem = ReductProblem(table)
     constraints = all_constraints(problem, problem.matrix.pair_count)

@@ -6,18 +6,37 @@ from typing import Any
 import pandas as pd
 
 from rsbool.boolean.incumbent import Incumbent
+from rsbool.docstrings import documented
 from rsbool.errors import InputError
 from rsbool.reducts.problem import ReductProblem
 from rsbool.search.result import Result, Status, outcome
 from rsbool.wording import counted
 
 
+@documented
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ReductResult(Result):
-    """`attributes` are in the table's order."""
+    """A reduct, how it was found, and what is proven of it.
+
+    It can be passed wherever attributes are wanted. `to_frame` gives a row for each attribute.
+
+    Attributes
+    ----------
+    attributes : tuple of str
+        The answer, in the table's order.
+    pairs_left : int
+        How many pairs an approximate reduct leaves undiscerned.
+    $result
+
+    Examples
+    --------
+    >>> result = rb.minimum_reduct(rb.load_example("pawlak"))
+    >>> result.attributes, result.lower_bound, result.status
+    (('a', 'b', 'd'), 3, 'optimal')
+    """
 
     attributes: tuple[str, ...]
-    pairs_left: int = 0  # undiscerned, by an approximate reduct
+    pairs_left: int = 0
 
     @classmethod
     def of(

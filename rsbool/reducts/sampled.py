@@ -38,10 +38,46 @@ def dynamic_reducts(
     time_limit: float | None = None,
     progress: ShowProgress = None,
 ) -> list[DynamicReduct]:
-    """The table's reducts that are also reducts of at least the share `stability` of the
-    subtables, most stable first. `generalized` ones need not be reducts of the whole table.
+    """Find the reducts that stay reducts when objects are left out.
 
-    `subtables` are lists of row labels, or a number of random samples of `share` of the rows.
+    The stability of a set of attributes is the share of the subtables of which it is a reduct.
+    All reducts of each subtable are enumerated, up to 2 million.
+
+    Parameters
+    ----------
+    $table
+    subtables : int or list of lists of row labels, default 20
+        A number of random samples, or the subtables themselves; then `share` and `seed` are
+        refused.
+    share : float, default 0.9
+        The share of the objects in each sample.
+    stability : float, default 0.5
+        The least stability of an answer.
+    generalized : bool, default False
+        Whether an answer need not be a reduct of the whole table.
+    $max_length
+    $seed
+    time_limit : float, optional
+        In seconds; by default there is none. Reaching it raises `TooLargeError`, since
+        stabilities need all subtables.
+    $progress
+
+    Returns
+    -------
+    list of DynamicReduct
+        Each has `attributes` and `stability`. The most stable come first.
+
+    Examples
+    --------
+    >>> subtables = [range(5), range(5, 10), range(0, 10, 2), range(1, 10, 2)]
+    >>> for found in rb.dynamic_reducts(rb.load_example("nguyen"), subtables, stability=0.25):
+    ...     print(found)
+    DynamicReduct(attributes=('a1', 'a2'), stability=0.5)
+    DynamicReduct(attributes=('a2', 'a3'), stability=0.5)
+
+    References
+    ----------
+    $Bazan1994
     """
     if isinstance(subtables, Iterable):
         refuse_unused(dynamic_reducts, locals(), ["share", "seed"], "when subtables are given")
@@ -91,11 +127,33 @@ class Bireduct(NamedTuple):
 def bireducts(
     table: Source, count: int = 10, *, max_length: int | None = None, seed: int = 0
 ) -> list[Bireduct]:
-    """`count` random bireducts, not necessarily different: attributes and objects such that the
-    attributes discern all those objects' labels, none can be dropped, and no object added.
+    """Draw random bireducts: attributes, with the objects that they classify rightly.
 
-    Each starts from `max_length` random attributes (by default a random number of them) and a
+    The attributes of a bireduct discern all of its objects that have different labels. No
+    attribute can be dropped, and no object added. Each starts from some random attributes and a
     random object of each of their elementary sets.
+
+    Parameters
+    ----------
+    table : DecisionTable or Discernibility
+        The table, or a matrix of it that compares values by equality.
+    count : int, default 10
+        How many to draw. They need not differ.
+    max_length : int, optional
+        How many attributes each starts from; by default a random number.
+    $seed
+
+    Returns
+    -------
+    list of Bireduct
+        Each has `attributes`, and the row labels of its `objects`.
+
+    Examples
+    --------
+    >>> table = rb.load_example("flu")
+    >>> (found,) = rb.bireducts(table, 1, max_length=2)
+    >>> rb.check_reduct(table.take(found.objects), found.attributes)
+    Consistent and irreducible
     """
     matrix, random = as_matrix(table), np.random.default_rng(seed)
     matrix.require_elementary_sets("a bireduct")

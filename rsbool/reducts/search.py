@@ -32,10 +32,36 @@ def greedy_reduct(
     time_limit: float | None = None,
     progress: ShowProgress = None,
 ) -> ReductResult:
-    """A reduct, not necessarily a smallest one.
+    """Find a reduct quickly, not necessarily a smallest one.
 
-    Each step adds the attribute that discerns most of the pairs left, per cost, and the first of
-    equals. Then redundant attributes are dropped, last chosen first.
+    Each step adds the attribute that discerns most of the pairs left for its cost; ties go to
+    the first. Then redundant attributes are dropped: the dearest first, and of equals the last
+    chosen.
+
+    Parameters
+    ----------
+    $table
+    $restrictions
+    $heuristic_time_limit
+    $progress
+
+    Returns
+    -------
+    ReductResult
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> result = rb.greedy_reduct(rb.load_example("pawlak"))
+    >>> result.attributes, result.status
+    (('a', 'b', 'd'), 'feasible')
+
+    References
+    ----------
+    $Johnson1974
     """
     driver = Driver(Options.among(locals()))
     matrix = as_matrix(table)
@@ -109,13 +135,46 @@ def minimum_reduct(
     scheduler: str | None = None,
     progress: ShowProgress = None,
 ) -> ReductResult:
-    """A smallest reduct: a shortest prime implicant of the discernibility function.
+    """Find a smallest reduct, and prove that it is one.
 
-    With `costs` it is a cheapest one. It holds no `forbidden` attribute and every `required` one,
-    even if that is redundant.
+    That is a shortest prime implicant of the discernibility function or, with `costs`, a
+    cheapest one. The problem is NP-hard. An implicit hitting set algorithm improves the greedy
+    reduct, and raises a lower bound until the two meet. Numbers are compared by equality, so
+    discretize measurements first.
 
-    The search starts from the greedy reduct or, after rows were added, from the earlier result
-    `start`. Limits and Ctrl-C work as in `optimal_cuts`.
+    Parameters
+    ----------
+    $table
+    $restrictions
+    start : ReductResult, optional
+        An earlier result to begin from, such as that from before `add_rows`. Its bound is
+        proven anew, so any result on these attributes is safe.
+    $search_time_limit
+    $solver
+
+    Returns
+    -------
+    ReductResult
+        With the status "optimal" once it is proven. If a limit comes first, it is still a
+        reduct, with the status "feasible" and a proven `lower_bound`.
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> result = rb.minimum_reduct(rb.load_example("zoo"))
+    >>> result.size, result.lower_bound, result.status
+    (5, 5, 'optimal')
+    >>> cheapest = rb.minimum_reduct(rb.load_example("nguyen"), costs={"a1": 5})
+    >>> cheapest.attributes, cheapest.cost
+    (('a2', 'a3'), 2)
+
+    References
+    ----------
+    $Skowron1992
+    $Davies2011
     """
     driver = Driver(Options.among(locals()).for_one_proof())
     matrix = as_matrix(table)
@@ -129,7 +188,28 @@ def minimum_reduct(
 
 @checked
 def check_reduct(table: Source, attributes: Names) -> Check:
-    """Whether the attributes are a reduct; if not, a pair or an attribute that shows it."""
+    """Check that some attributes are a reduct.
+
+    Parameters
+    ----------
+    $table
+    attributes : str, list of str or result
+        The attributes to check. A `ReductResult` or a `Selection` stands for its attributes.
+
+    Returns
+    -------
+    Check
+        True if they are. If not, it has a `pair` of objects or a `redundant` attribute that
+        shows it.
+
+    Examples
+    --------
+    >>> table = rb.load_example("pawlak")
+    >>> rb.check_reduct(table, ["a", "b", "d"])
+    Consistent and irreducible
+    >>> sorted(rb.check_reduct(table, ["a", "b"]).pair)
+    [3, 4]
+    """
     problem = ReductProblem(table)
     choice = problem.choice_of(attributes)
     if pair := lost_pair(problem, choice):

@@ -7,6 +7,7 @@ import numpy as np
 
 from rsbool.arguments import check_arguments
 from rsbool.arrays import Flags, Floats
+from rsbool.docstrings import documented
 from rsbool.errors import InputError
 from rsbool.rules.matching import Matcher
 
@@ -14,13 +15,35 @@ Threshold = float | Mapping[str, float]
 _DEFAULTS = {"q": 0.01, "p": 0.2, "v": 0.6}
 
 
+@documented
 @dataclass(frozen=True)
 class Closeness:
-    """A value at a distance up to `q` from an interval agrees with it fully, and not at all from
-    `p` on. From there it counts against the rule, and at `v` it vetoes the rule.
+    """Thresholds for valued closeness, by which the nearest rules vote if none matches.
 
-    A number is a share of each attribute's range in the training table; a mapping gives
-    distances in the attributes' own units. Any other condition holds or does not, with no veto.
+    Give it as `fallback`. A value within `q` of a condition's interval agrees with it fully,
+    and agreement falls to 0 at `p`. From there discordance rises to 1 at `v`, which vetoes the
+    rule. Any other condition holds or does not, with no veto. Closeness is the weighted mean
+    agreement C, times (1 - D) / (1 - C) for each discordance D above C.
+
+    Parameters
+    ----------
+    q, p, v : float or mapping, default 0.01, 0.2 and 0.6
+        Distances, with 0 <= q <= p <= v. A number is a share of each attribute's range in the
+        training table; a mapping gives distances by attribute, in its own units.
+    weights : mapping of str to float, optional
+        The weight of each attribute's conditions; 1 if not given.
+
+    Examples
+    --------
+    >>> table = rb.DecisionTable.from_arrays([[1.0], [2.0], [9.0]], ["low", "low", "high"])
+    >>> rules = rb.induce_rules(table).query(decision="high")  # a1 >= 5.5
+    >>> near = rb.Closeness(q={"a1": 0.5}, p={"a1": 1}, v={"a1": 2})
+    >>> rules.predict([[5.2], [3.0]], fallback=near, default=None).tolist()
+    ['high', None]
+
+    References
+    ----------
+    $Slowinski1993
     """
 
     q: Threshold = _DEFAULTS["q"]

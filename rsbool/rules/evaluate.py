@@ -15,6 +15,7 @@ from rsbool.boolean.effort import checkpoint
 from rsbool.choices import Imputer, RuleMethod
 from rsbool.cuts.preparation import Discretize
 from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
+from rsbool.docstrings import documented
 from rsbool.errors import InputError, TooLargeError
 from rsbool.rules.induce import Induction
 from rsbool.rules.induction.concept import MOST_CLASSES
@@ -52,9 +53,45 @@ class Splitter(Protocol):
     def split(self, X: Any, y: Any) -> Iterable[tuple[Ints, Ints]]: ...
 
 
+@documented
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """`confusion` has true classes as rows, over all tests. `folds` has a row for each split."""
+    """How well induced rules classified objects that they had not seen.
+
+    Attributes
+    ----------
+    accuracy : float
+        The share of all tests that were right. An abstention counts as wrong.
+    baseline : float
+        The accuracy of always answering each training set's largest class.
+    recall : Series
+        The accuracy within each class.
+    confusion : DataFrame
+        Counts over all tests, with true classes as rows and predicted ones as columns.
+    unmatched : int
+        The tests in which no rule matched.
+    statistics : Series
+        The ten figures on the rules that ILROS reports, as means over the splits.
+    folds : DataFrame
+        A row for each split. `to_frame` gives it too.
+    scheme : str
+        How the table was split, in words.
+    stopped_by : str or None
+        The limit that left some splits untested.
+    seconds : float
+        How long it took.
+    $notes
+
+    Examples
+    --------
+    >>> result = rb.evaluate(rb.load_example("iris"), folds=3)
+    >>> result.scheme, result.folds["tested"].tolist(), result.confusion.shape
+    ('3 stratified folds', [50, 50, 50], (3, 3))
+
+    References
+    ----------
+    $Uchoa1999
+    """
 
     scheme: str
     confusion: pd.DataFrame
@@ -157,12 +194,58 @@ def evaluate(
     n_jobs: int = 1,
     progress: ShowProgress = None,
 ) -> Evaluation:
-    """Induce rules on each training set, with every step fitted there, and classify its test set.
+    """Estimate how well induced rules classify new objects.
 
-    `folds` is a number of stratified folds, "loo" for leave-one-out, or a scikit-learn splitter.
-    `holdout` tests on that share instead, 5 times unless `repeats` says otherwise. `impute` is
-    "drop" (from the training set) or as for `fill_missing`. `prepare` may then discretize the
-    training matrix or select its attributes. The rest is as for `induce_rules`.
+    For each split, rules are induced on the training set and classify the test set. Imputation,
+    discretization and the choice of attributes are all fitted on the training set alone. An
+    argument that has no effect with the chosen method or splits is refused.
+
+    Parameters
+    ----------
+    $table
+    $rule_method
+    folds : int, "loo" or scikit-learn splitter, default 10
+        A number of folds, which are stratified where the classes allow; leave-one-out; or any
+        splits.
+    holdout : float, optional
+        The share of the objects to test on, in place of `folds`.
+    repeats : int, optional
+        How often to split anew; by default once for folds, and 5 times for `holdout`.
+    impute : str or scikit-learn imputer, optional
+        "drop" leaves incomplete objects out of the training set. Anything else is an imputer
+        for `fill_missing`.
+    prepare : callable, optional
+        Takes the `Discernibility` of a training set, and returns the one to induce from:
+        discretized, say, or with fewer attributes.
+    $fallback
+    $default
+    $attributes
+    $beta
+    $induction
+    time_limit : float, "auto" or None, default "auto"
+        Seconds for the whole evaluation. Exact searches share them evenly; otherwise the result
+        holds the splits that were finished, and `stopped_by` says so. "auto" gives each exact
+        search 60 seconds, and heuristics no limit.
+    $work_limit
+    seed : int, default 0
+        For the splits, and for the random choices of an exact search.
+    n_jobs : int, default 1
+        Cores to induce the classes on; -1 for all.
+    $progress
+
+    Returns
+    -------
+    Evaluation
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> result = rb.evaluate(rb.load_example("iris"), "modlem", folds=5)
+    >>> round(result.baseline, 2), result.accuracy > 0.9
+    (0.33, True)
     """
     given, shuffles = dict(locals()), isinstance(folds, Integral)
     if holdout is not None:

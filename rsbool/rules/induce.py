@@ -51,16 +51,72 @@ def induce_rules(
     n_jobs: int = 1,
     progress: ShowProgress = None,
 ) -> RuleSet:
-    """Decision rules for each class's lower approximation, or its upper one if `possible`.
+    """Induce decision rules from a table.
 
-    With `uncertain`, further rules give the objects in the boundary their likeliest class, and
-    `max_rules` may keep shortened rules that are right for most of their objects.
-    "reduct" describes the elementary sets of `attributes`, by default
-    those of the greedy reduct. With `discretize="auto"`, "lem2" and "modlem" find intervals and
-    the others get MD's; see `find_cuts` for other methods, or give cuts. Rules are shortened to
-    `max_length`, dropped below `min_support` or `min_confidence`, and pruned to `max_rules`.
+    By default the rules cover each class's lower approximation. Under dominance they say "at
+    least" or "at most" a class, and "lem2" is DOMLEM. An argument that has no effect with the
+    chosen method is refused. The methods are:
 
-    Under dominance the rules say "at least" or "at most" a class, and "lem2" is DOMLEM.
+    - "lem2" grows a rule by the condition that keeps most uncovered objects, then drops
+      redundant conditions and rules. On numeric attributes it is MLEM2.
+    - "modlem" does the same, but grows by the split of least entropy.
+    - "explore" lists every rule within `max_length` that reaches `min_support` and
+      `min_confidence`, and has no part that does.
+    - "rs1" adds attributes by discriminant index, and gives certain and then uncertain rules.
+      "rs1+" stops when no attribute helps, and shortens its certain rules. Neither takes
+      `beta`.
+    - "vprs" gives a rule for each elementary set with a membership of at least `beta`.
+    - "reduct" gives a rule for each elementary set of `attributes`, by default those of the
+      greedy reduct, and each class in it.
+    - "minimal" lists every rule from which no condition can go. It raises `TooLargeError` if it
+      reaches a limit.
+    - "shortest" finds a shortest minimal rule for each object, and "fewest" a smallest set of
+      minimal rules that covers all. Both give a `status` and a `lower_bound`.
+
+    Parameters
+    ----------
+    $table
+    method : str, default "lem2"
+        One of those above. The last three are exact searches.
+    $attributes
+    $beta
+    $induction
+    $auto_time_limit
+    $work_limit
+    seed : int, default 0
+        For the search of "fewest", or of `discretize="exact"`.
+    n_jobs : int, default 1
+        Cores to induce the classes on; -1 for all.
+    $progress
+
+    Returns
+    -------
+    RuleSet
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> table = rb.load_example("flu")
+    >>> for rule in rb.induce_rules(table):
+    ...     print(rule.left_side, "->", rule.decision)
+    temperature = normal AND nausea = no -> no
+    headache = no AND weakness = no -> no
+    headache = yes -> yes
+    temperature = high AND weakness = yes -> yes
+    >>> fewest = rb.induce_rules(table, "fewest")
+    >>> len(fewest), fewest.status
+    (4, 'optimal')
+
+    References
+    ----------
+    $Grzymala1992
+    $Stefanowski1998
+    $Wong1986
+    $Uchoa1999
+    $Li2014
     """
     return Induction.asked_of(induce_rules, locals()).on(as_matrix(table))
 

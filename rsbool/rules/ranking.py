@@ -34,12 +34,41 @@ def pairwise_table(
     preferred: Iterable[tuple[Hashable, Hashable]] | None = None,
     prefer: Preferences | None = None,
 ) -> DecisionTable:
-    """A row for each ordered pair of compared objects, whose decision is whether the first
-    outranks (is at least as good as) the second.
+    """Make a table of comparisons between objects, to learn a ranking from.
 
-    Give a `ranking` of row labels from the best, with ties as lists, or pairs of labels of which
-    the first is `preferred`. A numeric criterion becomes the difference of its two values, and a
-    symbolic one the two values themselves. `prefer` is as for `Discernibility`.
+    It has a row for each ordered pair of compared objects. The decision, "outranks", says
+    whether the first is at least as good as the second. A numeric criterion becomes the
+    difference of its two values, and a symbolic one the two values themselves; other attributes
+    are left out.
+
+    Parameters
+    ----------
+    table : DecisionTable or Discernibility
+        The objects. Their decision, if they have one, is not used.
+    ranking : list, optional
+        Up to 1,000 row labels from the best, with ties as lists.
+    preferred : list of pairs, optional
+        In place of a ranking: pairs of row labels, the better first. The reverse of each counts
+        as not outranking, unless it is given too.
+    $prefer
+
+    Returns
+    -------
+    DecisionTable
+        With preferences, for `induce_rules` under dominance and then `net_flow`.
+
+    Examples
+    --------
+    >>> table = rb.DecisionTable.from_arrays([[10], [25], [30]], names=["price"])
+    >>> rb.pairwise_table(table, preferred=[(0, 1)], prefer={"price": "cost"}).to_frame()
+           price (difference) outranks
+    pair
+    0 : 1                 -15      yes
+    1 : 0                  15       no
+
+    References
+    ----------
+    $Greco2001
     """
     source = as_matrix(table)
     matrix = Discernibility(with_preferences(source.table, prefer or {}), attributes=source.names)
@@ -115,10 +144,38 @@ def _difference(first: Floats, second: Floats) -> Floats:
 
 @checked
 def net_flow(rules: RuleSet, objects: DecisionTable | pd.DataFrame) -> pd.DataFrame:
-    """The objects from the best, with their `score` and `rank`, by rules of a `pairwise_table`.
+    """Rank objects by rules that were learned from pairwise comparisons.
 
-    Against each other object, one gains a point if a rule says that it outranks the other, and one
-    if a rule says that the other does not outrank it. It loses as much for the reverse.
+    Against each other object, one gains a point if a rule says that it outranks the other, and
+    a point if a rule says that the other does not outrank it. It loses as much for the reverse.
+
+    Parameters
+    ----------
+    rules : RuleSet
+        Induced from a `pairwise_table`.
+    objects : DecisionTable or DataFrame
+        Up to 10,000 objects, with the criteria as columns.
+
+    Returns
+    -------
+    DataFrame
+        The objects from the best, with their `score` and `rank`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = rb.DecisionTable.from_arrays([[10], [25], [30]], names=["price"])
+    >>> pairs = rb.pairwise_table(table, [0, 1, 2], prefer={"price": "cost"})
+    >>> rules = rb.induce_rules(rb.Discernibility(pairs, dominance=True))
+    >>> rb.net_flow(rules, pd.DataFrame({"price": [40, 5, 20]}, index=["x", "y", "z"]))
+       score  rank
+    y      4     1
+    z      0     2
+    x     -4     3
+
+    References
+    ----------
+    $Greco2001
     """
     if rules.decision != OUTRANKS or not all(
         name.endswith((DIFFERENCE, FIRST, SECOND)) for name in rules.attributes

@@ -11,9 +11,26 @@ from rsbool.table.unions import Union, classes_in
 
 
 class Condition(NamedTuple):
-    """low <= attribute < high if `low` is set, where either may be infinite. With `among`, the
-    attribute has one of those values of a criterion. Otherwise attribute = value, and a `value` of
-    None tests for a missing one."""
+    """A test of one attribute, on the left side of a rule.
+
+    Attributes
+    ----------
+    attribute : str
+        Its name.
+    value : object
+        Unless `low` or `among` is set, the test is attribute = value. None tests for a missing
+        value.
+    low, high : float or None
+        If set, the test is low <= attribute < high. Either may be infinite.
+    among : tuple
+        If not empty, the test is for one of these values of a symbolic criterion.
+
+    Examples
+    --------
+    >>> (condition,) = rb.induce_rules(rb.load_example("iris"))[0].conditions
+    >>> str(condition), condition.low, condition.high
+    ('petal_length < 2.45', -inf, 2.45)
+    """
 
     attribute: str
     value: Any = None
@@ -80,8 +97,32 @@ def _below(end: Any) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Rule:
-    """The counts are of the training table: `support` objects match both sides, `matched` the
-    left side, and `class_size` the right. Under dominance the `decision` is a `Union`."""
+    """A decision rule, with its counts in the training table.
+
+    `len` is its number of conditions.
+
+    Attributes
+    ----------
+    conditions : tuple of Condition
+        The left side; `left_side` has it as text.
+    decision : object
+        The class, or under dominance a `Union`.
+    support : int
+        The objects that match both sides.
+    matched : int
+        The objects that match the left side.
+    class_size : int
+        The objects that match the right side.
+    confidence, coverage : float
+        The support as a share of `matched`, and of `class_size`.
+    certain : bool
+        Whether it is right for every object that it matches.
+
+    Examples
+    --------
+    >>> rb.induce_rules(rb.load_example("iris"))[0]
+    IF petal_length < 2.45 THEN setosa  [support 50, confidence 1, coverage 1]
+    """
 
     conditions: tuple[Condition, ...]
     decision: Any

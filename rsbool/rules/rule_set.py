@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from rsbool.arguments import checked
 from rsbool.arrays import Floats, Ints
+from rsbool.docstrings import documented
 from rsbool.errors import InputError, TooLargeError
 from rsbool.exact import exact_share
 from rsbool.notebook import card
@@ -46,22 +47,73 @@ class Proven(NamedTuple):
 
 
 class Explanation(NamedTuple):
+    """Why a rule set gives one object its class.
+
+    Attributes
+    ----------
+    prediction : object
+        The class.
+    how : {"matched", "fallback", "default"}
+        Whether matching rules voted, the fallback did, or none.
+    votes : list of (Rule, float)
+        The rules that voted and their votes, largest first.
+    """
+
     prediction: Any
     how: str
     votes: list[tuple[Rule, float]]
 
     def __repr__(self) -> str:
         title = (
-            f"Predicted {self.prediction!r} ({self.how}), with {counted(len(self.votes), 'vote')}"
+            f"Predicted {self.prediction!r} ({self.how}); {counted(len(self.votes), 'rule')} voted"
         )
         lines = [f"{vote:8.6g}  {rule}" for rule, vote in self.votes[:SHOWN]]
         rest = [f"... {len(self.votes) - SHOWN:,} more"] if len(self.votes) > SHOWN else []
         return "\n".join([title, *lines, *rest])
 
 
+@documented
 @dataclass(frozen=True, repr=False)
 class RuleSet:
-    """A sequence of rules, and what classification needs to know of the training table."""
+    """A sequence of rules that classifies objects.
+
+    Every inducer returns one. It never changes: `query`, `shorten` and `prune` give new ones.
+
+    Attributes
+    ----------
+    rules : tuple of Rule
+        The set itself iterates over them, and has `len` and indexing.
+    decision : str
+        The name of the decision.
+    classes : mapping
+        The size of each class in the training table.
+    attributes : tuple of str
+        The attributes of the training table.
+    spans : mapping
+        The range of each numeric one, for `Closeness`.
+    columns : mapping
+        How they were read, so that new data is read alike.
+    missing : str
+        How a missing value matches; see `Discernibility`.
+    method : str
+        The inducer.
+    status, lower_bound : Status and int, or None
+        What is proven of the number of rules ("fewest"), or of the sum over the objects of the
+        length of their shortest rule ("shortest"). None for other methods.
+    proven : Proven or None
+        Those two, with that `cost` and the limit that the search was `stopped_by`.
+    stopped_by : str or None
+        The limit that left some objects without a rule.
+    seconds : float
+        How long the induction took.
+    $notes
+
+    Examples
+    --------
+    >>> rules = rb.induce_rules(rb.load_example("flu"))
+    >>> len(rules), rules.classes, all(rule.certain for rule in rules)
+    (4, {'no': 3, 'yes': 4}, True)
+    """
 
     rules: tuple[Rule, ...]
     decision: str
@@ -131,7 +183,30 @@ class RuleSet:
         min_confidence: float = 0,
         min_coverage: float = 0,
     ) -> RuleSet:
-        """The rules for one class, that test all of `attributes`, and are within the bounds."""
+        """Select the rules that meet all of the given demands.
+
+        Parameters
+        ----------
+        decision : label, optional
+            Their class, or a union such as "at least good".
+        attributes : str or list of str, optional
+            Attributes that they must all test.
+        min_length, max_length : int, optional
+            Bounds on the number of conditions.
+        min_support : int, default 0
+            The least support.
+        min_confidence, min_coverage : float, default 0
+            The least confidence and coverage, from 0 to 1.
+
+        Returns
+        -------
+        RuleSet
+
+        Examples
+        --------
+        >>> list(rb.induce_rules(rb.load_example("flu")).query(decision="yes", max_length=1))
+        [IF headache = yes THEN yes  [support 3, confidence 1, coverage 0.75]]
+        """
         unions = [rule.decision for rule in self.rules if isinstance(rule.decision, Union)]
         known = dict.fromkeys(map(str, unions or self.classes))
         if decision is not None and str(decision) not in known:
@@ -156,8 +231,29 @@ class RuleSet:
         min_confidence: float | None = None,
         max_length: int | None = None,
     ) -> RuleSet:
-        """Drop conditions for as long as a rule keeps `min_confidence` on the table (by default,
-        its own), and in any case down to `max_length`."""
+        """Drop conditions from each rule for as long as it stays confident enough.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            Where the rules are counted: usually the training table.
+        min_confidence : float, optional
+            The confidence to keep; by default each rule's own.
+        max_length : int, optional
+            Rules are cut down to so many conditions, whatever their confidence then.
+
+        Returns
+        -------
+        RuleSet
+            With its counts in `table`. Rules that become equal are merged.
+
+        Examples
+        --------
+        >>> table = rb.load_example("flu")
+        >>> rules = rb.induce_rules(table)
+        >>> max(map(len, rules)), max(map(len, rules.shorten(table, max_length=1)))
+        (2, 1)
+        """
         table = as_trained(table, self._tested)
         covers = Covers(table, self.drafts, self.missing)
         least = None if min_confidence is None else exact_share(min_confidence)
@@ -166,7 +262,26 @@ class RuleSet:
 
     @checked
     def prune(self, table: DecisionTable, max_rules: int | None = None) -> RuleSet:
-        """At most `max_rules` rules, most useful first; none that adds nothing on the table."""
+        """Keep the most useful rules, and none that adds nothing.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            Where their use is judged: usually the training table.
+        max_rules : int, optional
+            The most rules to keep.
+
+        Returns
+        -------
+        RuleSet
+            The most useful rule comes first.
+
+        Examples
+        --------
+        >>> table = rb.load_example("iris")
+        >>> [rule.decision for rule in rb.induce_rules(table).prune(table, 3)]
+        ['setosa', 'versicolor', 'virginica']
+        """
         table = as_trained(table, self._tested)
         most = len(self) if max_rules is None else max_rules
         return self._with(
@@ -190,11 +305,29 @@ class RuleSet:
     def predict(
         self, objects: Any, *, fallback: Fallback = "partial", default: Hashable = MAJORITY
     ) -> NDArray[Any]:
-        """A class for each object: that with most votes from the rules that match.
+        """Predict the class of each object.
 
-        If none does, `fallback` lets the "partial" matches or the rules of highest "closeness"
-        vote, or "none". With no vote at all the answer is `default`: "majority", any label, or
-        None to abstain.
+        Each matching rule votes for its class with its support times its length, as in LERS. A
+        tie goes to the larger class. A value that was not seen in training meets no condition
+        of equality.
+
+        Parameters
+        ----------
+        $objects
+        $fallback
+        $default
+
+        Returns
+        -------
+        ndarray
+            A label for each object.
+
+        Examples
+        --------
+        >>> rules = rb.induce_rules(rb.load_example("flu"))
+        >>> new = {"temperature": "high", "headache": "yes", "weakness": "no", "nausea": "no"}
+        >>> rules.predict(new).tolist()
+        ['yes']
         """
         return self._decide(Objects(objects, self.attributes, self._tested), fallback, default)[0]
 
@@ -202,7 +335,28 @@ class RuleSet:
     def classify(
         self, objects: Any, *, fallback: Fallback = "partial", default: Hashable = MAJORITY
     ) -> pd.DataFrame:
-        """Each object's `prediction`, and `how` it came: "matched", "fallback" or "default"."""
+        """Predict the class of each object, and say how each answer came.
+
+        Parameters
+        ----------
+        $objects
+        $fallback
+        $default
+
+        Returns
+        -------
+        DataFrame
+            For each object its `prediction`, as from `predict`, and `how` it came: "matched",
+            "fallback" or "default".
+
+        Examples
+        --------
+        >>> rules = rb.induce_rules(rb.load_example("flu"))
+        >>> rules.classify([["high", "yes", "no", "no"], ["low", "no", "yes", "no"]])
+          prediction       how
+        0        yes   matched
+        1         no  fallback
+        """
         given = Objects(objects, self.attributes, self._tested)
         predictions, how = self._decide(given, fallback, default)
         column = pd.Series(predictions, given.index, predictions.dtype)
@@ -210,7 +364,28 @@ class RuleSet:
 
     @checked
     def predict_proba(self, objects: Any, *, fallback: Fallback = "partial") -> pd.DataFrame:
-        """Each class's share of the votes; with no vote, its share of the training table."""
+        """Give each class's share of the votes for each object.
+
+        With no vote, a class gets its share of the training table.
+
+        Parameters
+        ----------
+        $objects
+        $fallback
+
+        Returns
+        -------
+        DataFrame
+            A row for each object, and a column for each class.
+
+        Examples
+        --------
+        >>> rules = rb.induce_rules(rb.load_example("flu"))
+        >>> rules.predict_proba([["high", "yes", "no", "no"], ["low", "no", "yes", "no"]]).round(2)
+            no  yes
+        0  0.0  1.0
+        1  0.8  0.2
+        """
         given = Objects(objects, self.attributes, self._tested)
         if len(given) * len(self.classes) > MOST_PROBABILITIES:
             raise TooLargeError(
@@ -224,7 +399,27 @@ class RuleSet:
     def explain(
         self, one: Any, *, fallback: Fallback = "partial", default: Hashable = MAJORITY
     ) -> Explanation:
-        """The prediction for one object, and the rules behind it with their votes."""
+        """Show the rules behind the prediction for one object.
+
+        Parameters
+        ----------
+        one : mapping or Series
+            The object. Anything else that `predict` takes will do, if it has one row.
+        $fallback
+        $default
+
+        Returns
+        -------
+        Explanation
+            The `prediction`, `how` it came, and the `votes` as (rule, vote), largest first.
+
+        Examples
+        --------
+        >>> table = rb.load_example("flu")
+        >>> rb.induce_rules(table).explain(table.take([0]))
+        Predicted 'yes' (matched); 1 rule voted
+               3  IF headache = yes THEN yes  [support 3, confidence 1, coverage 0.75]
+        """
         given = Objects(one, self.attributes, self._tested)
         if len(given) != 1:
             raise InputError(f"explain takes one object; got {len(given)}")
@@ -236,12 +431,49 @@ class RuleSet:
 
     @checked
     def match_counts(self, table: DecisionTable) -> tuple[Ints, Ints]:
-        """For each rule, how many of a table's objects it matches, and how many it gets right."""
+        """Count how often each rule matches in a table, and how often it is right.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            Objects with their decisions, such as a test set.
+
+        Returns
+        -------
+        matched, right : ndarray of int
+            Each has a count for each rule.
+
+        Examples
+        --------
+        >>> table = rb.load_example("flu")
+        >>> matched, right = rb.induce_rules(table).match_counts(table)
+        >>> matched.tolist(), right.tolist()
+        ([2, 2, 3, 1], [2, 2, 3, 1])
+        """
         table = as_trained(table, self._tested)
         return match_counts(table, self.drafts, self.missing, training=False)
 
+    @documented
     def fired(self, objects: Any) -> pd.DataFrame:
-        """For each object and each decision of the rules, whether a rule for it matches."""
+        """Tell for each object which decisions have a matching rule.
+
+        Parameters
+        ----------
+        $objects
+
+        Returns
+        -------
+        DataFrame of bool
+            A row for each object, and a column for each decision of the rules.
+
+        Examples
+        --------
+        >>> table = rb.load_example("flu")
+        >>> rb.induce_rules(table).fired(table.take([0, 2]))
+              no    yes
+        0  False   True
+        2   True  False
+        """
         given, voters = Objects(objects, self.attributes, self._tested), self._voters
         votes = voters.of_matching(voters.matcher.positions(given))
         used = np.unique(voters.decision)
@@ -287,6 +519,24 @@ class RuleSet:
     # Display and saving
 
     def to_frame(self) -> pd.DataFrame:
+        """Tabulate the rules.
+
+        Returns
+        -------
+        DataFrame
+            A row for each rule: its `conditions` as text, `decision`, `length`, `support`,
+            `confidence`, `coverage`, and whether it is `certain`.
+
+        Examples
+        --------
+        >>> rules = rb.induce_rules(rb.load_example("flu"))
+        >>> rules.to_frame()[["conditions", "decision", "support"]]
+                                      conditions decision  support
+        0   temperature = normal AND nausea = no       no        2
+        1        headache = no AND weakness = no       no        2
+        2                         headache = yes      yes        3
+        3  temperature = high AND weakness = yes      yes        1
+        """
         columns = [
             "conditions",
             "decision",

@@ -18,7 +18,36 @@ _COMPARED = ("kinds", "preserve", "beta", "missing", "similarity", "dominance", 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Question:
-    """The table, the settings of its matrix, and what was asked of the answer."""
+    """What a result is the answer to: the table, its settings, and what was asked.
+
+    It is a result's `question`. It is saved with the result, and `verify` checks the answer
+    against it.
+
+    Attributes
+    ----------
+    name, objects, fingerprint, decision
+        The table's name, size and hash, and the name of its decision.
+    kinds : mapping
+        The attributes that may be used, each with its kind.
+    preserve, beta, missing, similarity, dominance, prefer
+        The settings of the `Discernibility`.
+    marks : str or None
+        Under `missing="lers"`, a hash of the table's marks.
+    read : mapping or None
+        What it takes to read the table's file alike again.
+    discretized_by : mapping or None
+        The cuts that were applied to the table first.
+    costs, required, forbidden
+        The restrictions on the answer.
+    epsilon : float
+        The share of the pairs that it may leave undiscerned.
+
+    Examples
+    --------
+    >>> question = rb.minimum_reduct(rb.load_example("pawlak"), required="c").question
+    >>> question.objects, question.preserve, question.required
+    (7, 'decision', ('c',))
+    """
 
     name: str
     objects: int

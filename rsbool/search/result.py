@@ -19,9 +19,27 @@ from rsbool.search.question import Question
 
 
 class Status(StrEnum):
-    OPTIMAL = "optimal"  # valid, and proven to be as small as any
-    FEASIBLE = "feasible"  # valid
-    INCONSISTENT = "inconsistent"  # some pair is not discerned
+    """What is known of an answer. Each member equals its text.
+
+    Attributes
+    ----------
+    OPTIMAL
+        "optimal": it is valid, and proven to be as small or as cheap as any.
+    FEASIBLE
+        "feasible": it is valid.
+    INCONSISTENT
+        "inconsistent": it leaves some pair undiscerned.
+
+    Examples
+    --------
+    >>> status = rb.minimum_reduct(rb.load_example("zoo")).status
+    >>> status is rb.Status.OPTIMAL, status == "optimal"
+    (True, True)
+    """
+
+    OPTIMAL = "optimal"
+    FEASIBLE = "feasible"
+    INCONSISTENT = "inconsistent"
 
     def __repr__(self) -> str:
         return repr(self.value)

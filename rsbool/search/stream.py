@@ -7,6 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from rsbool.boolean.effort import LimitReached
 from rsbool.boolean.incumbent import Progress
+from rsbool.docstrings import documented
 from rsbool.errors import Interrupted
 from rsbool.search.driver import Driver
 from rsbool.search.progress import counting
@@ -14,9 +15,30 @@ from rsbool.search.progress import counting
 Item = TypeVar("Item")
 
 
+@documented
 class Stream(Generic[Item]):
-    """An iterator. Once it has ended, `complete` says whether it gave every answer, and
-    `stopped_by` names the limit if it did not."""
+    """An iterator over answers that says whether it gave them all.
+
+    It works only as it is read, and can be read once.
+
+    Attributes
+    ----------
+    complete : bool
+        Whether it has ended, and gave every answer.
+    stopped_by : {"limit", "time_limit", "work_limit", "interrupt"} or None
+        What ended it early.
+    seconds : float
+        Since it was made.
+    $notes
+
+    Examples
+    --------
+    >>> stream = rb.all_reducts(rb.load_example("zoo"), limit=10)
+    >>> len(list(stream)), stream.complete
+    (10, False)
+    >>> stream
+    <stream of answers: 10 given, stopped by limit>
+    """
 
     def __init__(
         self,
@@ -90,7 +112,27 @@ class Stream(Generic[Item]):
 
 
 class Count(int):
-    """A number of answers. Unless `complete`, there are at least so many."""
+    """A number of answers: an int that says whether the counting was finished.
+
+    Attributes
+    ----------
+    complete : bool
+        If false, there are at least so many.
+    stopped_by : {"time_limit", "work_limit", "interrupt"} or None
+        What ended the counting early.
+    seconds : float
+        How long it took.
+    notes : list of str
+        What was assumed about the table.
+
+    Examples
+    --------
+    >>> count = rb.count_reducts(rb.load_example("zoo"))
+    >>> count, count.complete
+    (33, True)
+    >>> rb.count_reducts(rb.load_example("zoo"), work_limit=0)
+    at least 0 (stopped by work_limit)
+    """
 
     complete: bool
     stopped_by: str | None

@@ -49,12 +49,68 @@ def compare(
     store: FilePath | None = None,
     progress: ShowProgress = None,
 ) -> Comparison:
-    """Run each method on each table: tables, matrices, files or folders of files.
+    """Run heuristics beside the exact search, over tables, values of s and seeds.
 
-    An s is a number, "k", "k-1", ... or "all". Each of `heuristics` is called as
-    `f(matrix, s, seed)` and returns cuts, which are checked. `kinds` maps a file's name, without
-    its extension, to options for `read_table`. `reducts` and `accuracy` ask for more columns.
-    With a `store` folder a study resumes. Ctrl-C raises `Interrupted` with the rows so far.
+    A trial that fails gets the status "failed", and the study goes on. An argument that has no
+    effect with the chosen methods and problems is refused.
+
+    Parameters
+    ----------
+    tables : table, path, or list of them
+        Each is a `DecisionTable`, a `Discernibility`, a file, or a folder of files.
+    s : int, str or list of them, default "k"
+        The values of s for cuts: numbers, "k", "k-1", ... or "all", where k is a table's number
+        of attributes. One that a table cannot have is skipped.
+    methods : str or list of str, default ("md", "greedy", "exact")
+        For cuts, any method of `find_cuts`, and "md-random" for MD with random ties. For
+        reducts, "greedy" and "exact".
+    problems : str or list of str, default ("cuts", "reduct")
+        What is searched for.
+    heuristics : mapping of str to callable, optional
+        Further methods for cuts, by name. Each is called as `f(matrix, s, seed)`, and the cuts
+        that it returns are checked.
+    seed : int, default 0
+        For the random choices of every method.
+    seeds : list of int, optional
+        In place of `seed`: each trial runs once for each.
+    kinds : mapping, optional
+        Arguments for `read_table`, by the name of a file without its extension.
+    reducts : bool, default False
+        Whether to add how many of the table's reducts survive the cuts.
+    accuracy : bool, default False
+        Whether to add the 10-fold accuracy of MODLEM rules, with the method run inside each
+        fold.
+    clean_timings : bool, default False
+        Whether searches do without the answers and bounds for neighbouring values of s.
+    time_limit : float or None, default 60
+        Seconds for each exact search; None lifts the limit.
+    $work_limit
+    $engine
+    n_jobs : int, default 1
+        Worker processes for the trials; -1 for one on each core.
+    scheduler : str, optional
+        The address of a Dask cluster, whose workers take the place of `n_jobs`.
+    store : str or path, optional
+        A folder that keeps each finished trial, so that a study can resume.
+    $progress
+
+    Returns
+    -------
+    Comparison
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> study = rb.compare(rb.load_example("nguyen"), s=[2, 3], problems="cuts")
+    >>> study.to_frame()[["s", "method", "size", "status"]]
+       s method  size    status
+    0  2     md     8  feasible
+    1  2  exact     8   optimal
+    2  3     md     4  feasible
+    3  3  exact     4   optimal
     """
     given, chosen = dict(locals()), _chosen(methods, problems, heuristics or {})
     _refuse_unused(given, chosen)

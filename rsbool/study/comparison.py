@@ -35,8 +35,23 @@ _STYLE = "body{font-family:sans-serif;margin:2em}td,th{padding:.15em .7em;text-a
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """A heuristic's size exceeds the optimum by `excess_low` to `excess_high`; these are equal once
-    the optimum is proven."""
+    """The trials of a study, from `compare`.
+
+    Attributes
+    ----------
+    rows : list of Row
+        Each has its `table`, `problem`, `s`, `method` and `seed`, and its `result` or `error`.
+    provenance : dict
+        Versions, seeds and settings.
+    notes : tuple of str
+        What was assumed about each table, and any errors.
+
+    Examples
+    --------
+    >>> study = rb.compare(rb.load_example("iris"), problems="cuts")
+    >>> [(row.method, row.result.size) for row in study.rows]
+    [('md', 7), ('exact', 6)]
+    """
 
     rows: list[Row]
     settings: StudySettings
@@ -73,6 +88,23 @@ class Comparison:
         return COLUMNS + [name for name in _ON_REQUEST if any(name in r for r in self._records)]
 
     def to_frame(self) -> pd.DataFrame:
+        """Tabulate the trials.
+
+        Returns
+        -------
+        DataFrame
+            A row for each, with its `size`, `lower_bound`, `status` and `seconds`. A heuristic
+            also has its size `unpruned` and `pruned`, and exceeds the optimum by `excess_low`
+            to `excess_high`; these are equal once the optimum is proven.
+
+        Examples
+        --------
+        >>> study = rb.compare(rb.load_example("iris"), problems="cuts")
+        >>> study.to_frame()[["method", "size", "excess_low", "excess_high"]]
+          method  size  excess_low  excess_high
+        0     md     7           1            1
+        1  exact     6        <NA>         <NA>
+        """
         frame = pd.DataFrame(self._records, columns=self._columns)
         return frame.astype({name: "Int64" for name in frame.columns if name not in _NOT_COUNTS})
 
@@ -120,7 +152,21 @@ class Comparison:
 
     @checked
     def save(self, path: FilePath) -> None:
-        """As .csv, .md, .tex, a self-contained .html report, .txt, or JSON."""
+        """Save the study, with its versions, seeds and settings.
+
+        Parameters
+        ----------
+        path : str or path
+            Its extension is .csv, .md, .tex, .txt, .json (or none), or .html for a
+            self-contained report, which needs matplotlib.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> rb.compare(rb.load_example("nguyen"), problems="reduct").save("study.csv")
+        >>> pd.read_csv("study.csv")["method"].tolist()
+        ['greedy', 'exact']
+        """
         about = ", ".join(f"{name} {value}" for name, value in self.provenance.items())
         suffix = check_extension(path, EXTENSIONS)
         if suffix == ".csv":

@@ -8,6 +8,7 @@ import numpy as np
 from rsbool.arguments import checked
 from rsbool.cuts.problem import CutProblem
 from rsbool.discernibility.matrix import Source, as_matrix
+from rsbool.docstrings import documented
 from rsbool.table.assumptions import identifier_sign
 from rsbool.table.names import positions
 from rsbool.wording import aligned, counted, listed
@@ -25,17 +26,52 @@ class Column:
     time: str | None = None  # "date", "datetime", "time" or "duration"
 
 
+@documented
 @dataclass(frozen=True, repr=False)
 class Description:
+    """What `describe` found in a table.
+
+    Attributes
+    ----------
+    summary : str
+        The table's name and size, in one line.
+    objects : int
+        How many there are.
+    attributes : list of Column
+        Each with its `name`, `kind`, numbers of `values` and of `missing` ones, and whether it
+        is `constant` or `identifier_like`.
+    decision : str or None
+        The name of the decision.
+    classes : dict
+        The size of each class, by its label as text.
+    consistent : bool
+        Whether there is no contradiction.
+    duplicates : int
+        Objects that repeat an earlier one, decision included.
+    contradictions : int
+        Pairs with different decisions that no attribute discerns.
+    pairs : int
+        Pairs that must be discerned.
+    candidate_cuts : int
+        How many there are on all numeric attributes.
+    $notes
+
+    Examples
+    --------
+    >>> found = rb.describe(rb.load_example("nguyen"))
+    >>> found.pairs, found.candidate_cuts, found.classes
+    (33, 15, {'0': 4, '1': 3, '2': 3})
+    """
+
     summary: str
     objects: int
     attributes: list[Column]
     decision: str | None
     classes: dict[str, int]
     consistent: bool
-    duplicates: int  # objects that repeat an earlier one, decision included
-    contradictions: int  # pairs with equal values and different decisions
-    pairs: int  # to be discerned
+    duplicates: int
+    contradictions: int
+    pairs: int
     candidate_cuts: int
     notes: tuple[str, ...]
 
@@ -64,7 +100,34 @@ class Description:
 
 @checked
 def describe(table: Source) -> Description:
-    """Kinds, missing values, duplicates, contradictions, constant and identifier-like columns."""
+    """Summarize what a table holds, and what may be wrong with it.
+
+    It finds kinds, missing values, duplicates, contradictions, and columns that are constant or
+    look like identifiers.
+
+    Parameters
+    ----------
+    $table
+
+    Returns
+    -------
+    Description
+
+    Examples
+    --------
+    >>> print(rb.describe(rb.load_example("li")).report())
+    li: 8 objects, 1 attribute, decision 'e' with 2 classes
+    <BLANKLINE>
+    attribute  kind      values  missing
+    hair       symbolic  3       0
+    <BLANKLINE>
+    classes         + (4), - (4)
+    consistent      no
+    contradictions  5 pairs
+    duplicates      2 objects
+    to discern      11 pairs
+    candidate cuts  0
+    """
     matrix = as_matrix(table)
     objects, decision = len(matrix.table), matrix.table.decision
     described = (matrix.table.codes[a] for a in positions(matrix.table.names, matrix.names))

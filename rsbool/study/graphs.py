@@ -20,8 +20,27 @@ MOST_EDGES = 2_000_000
 
 @checked
 def conflict_graph(table: Source, attributes: Names | None = None) -> "nx.Graph[Any]":
-    """The objects, with an edge for each pair that has different decisions and equal values on
-    the attributes (by default all). Each node has its `decision`."""
+    """Make the graph of the objects that contradict each other.
+
+    An edge joins two objects with different decisions and equal values. There may be up to 2
+    million edges.
+
+    Parameters
+    ----------
+    table : DecisionTable or Discernibility
+        The table, or a matrix of it that compares values by equality.
+    $attributes
+
+    Returns
+    -------
+    networkx.Graph
+        Its nodes are the row labels, each with its `decision`.
+
+    Examples
+    --------
+    >>> list(rb.conflict_graph(rb.load_example("three-definitions")).edges)
+    [(1, 2), (3, 4), (5, 6)]
+    """
     space = space_of(table, attributes)
     space.matrix.require_elementary_sets("the conflict graph")
     decision, index = space.table.require_decision(), space.table.index
@@ -43,8 +62,25 @@ def conflict_graph(table: Source, attributes: Names | None = None) -> "nx.Graph[
 
 @checked
 def reduct_graph(reducts: Source | Iterable[Iterable[str]]) -> "nx.Graph[str]":
-    """The attributes of some reducts, or of all those of a table. A node's `reducts` and an
-    edge's `weight` count the reducts that hold the attribute, or both."""
+    """Make the graph of the attributes that occur together in reducts.
+
+    Parameters
+    ----------
+    reducts : iterable of reducts, DecisionTable or Discernibility
+        Some reducts, each as names, or a table for all of its reducts.
+
+    Returns
+    -------
+    networkx.Graph
+        A node's `reducts` counts those that hold the attribute, and an edge's `weight` those
+        that hold both.
+
+    Examples
+    --------
+    >>> graph = rb.reduct_graph(rb.load_example("nguyen"))
+    >>> graph.nodes["a2"], graph.edges["a1", "a2"], graph.has_edge("a1", "a3")
+    ({'reducts': 2}, {'weight': 1}, False)
+    """
     shared: Counter[tuple[str, ...]] = Counter()
     uses: Counter[str] = Counter()
     for reduct in reducts if isinstance(reducts, Iterable) else all_reducts(reducts):

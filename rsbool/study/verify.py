@@ -30,11 +30,41 @@ def verify(
     proof: FilePath | None = None,
     progress: ShowProgress = None,
 ) -> Verification:
-    """Check that a result, or a saved one, is valid and that its certificate forces its bound.
+    """Check a result and its lower bound with code that the search does not share.
 
-    The question is the one that the result carries. If `table` is a matrix, its settings must be
-    those. `cnf` and `proof` are files for the formula "one fewer is enough" and its DRUP
-    refutation.
+    It establishes that the answer discerns every pair, and that nothing below the bound
+    discerns the pairs of the result's certificate. The question is the one that the result
+    carries. Results with costs, required or forbidden attributes, or epsilon are refused.
+
+    Parameters
+    ----------
+    table : DecisionTable or Discernibility
+        The table that was solved. If it is a matrix, its settings must be the result's.
+    result : CutResult, ReductResult, str or path
+        The result, or a file that it was saved to as JSON.
+    time_limit : float or None, default 60
+        In seconds; None lifts the limit. What is not established by then stays open.
+    cnf : str or path, optional
+        A file for the formula "one fewer is enough", in DIMACS form.
+    proof : str or path, optional
+        A file for its refutation in DRUP, for an outside checker.
+    $progress
+
+    Returns
+    -------
+    Verification
+        True if both are established.
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> table = rb.load_example("nguyen")
+    >>> found = rb.verify(table, rb.optimal_cuts(table))
+    >>> bool(found), found.reason
+    (True, '4 is optimal')
     """
     driver = Driver(Options.among(locals()))
     claimed = validated(result)

@@ -53,8 +53,43 @@ def solve_wcnf(
     scheduler: str | None = None,
     progress: ShowProgress = None,
 ) -> CoverResult:
-    """The cheapest way to satisfy a monotone WCNF: one in which no variable occurs with both signs
-    in the hard clauses, and each soft clause is a single literal."""
+    """Solve a covering problem that is given as a monotone MaxSAT instance.
+
+    No variable may occur with both signs in the hard clauses, and each soft clause is one
+    literal with a whole weight. The solver is that of `minimum_reduct`.
+
+    Parameters
+    ----------
+    formula : pysat.formula.WCNF, str or path
+        The instance, or a DIMACS file of it.
+    $search_time_limit
+    $solver
+
+    Returns
+    -------
+    CoverResult
+        Its `literals` satisfy every hard clause; each other variable takes its soft clause's
+        value. `cost` is the weight of the soft clauses that fail. `lower_bound`, `status`,
+        `stopped_by`, `seconds` and `history` are as in a `ReductResult`.
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> from pysat.formula import WCNF
+    >>> formula = WCNF()
+    >>> formula.extend([[1, 2], [2, 3]])
+    >>> formula.extend([[-1], [-2], [-3]], weights=[1, 3, 1])
+    >>> result = rb.solve_wcnf(formula)
+    >>> result.literals, result.cost, result.status
+    ((1, 3), 2, 'optimal')
+
+    References
+    ----------
+    $Davies2011
+    """
     options = Options.among(locals()).for_one_proof()
     hard, costs, unavoidable = _checked(
         formula if isinstance(formula, WCNF) else read_wcnf(formula)

@@ -32,8 +32,41 @@ ROLE_ARGUMENTS = ("id", "ignore", "symbolic", "numeric", "keep", "na_values", "m
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DecisionTable:
-    """Objects described by condition attributes and, unless it is an information system, a
-    decision. Build one with `read_table`, `from_frame` or `from_arrays`."""
+    """Objects described by condition attributes and, usually, a decision.
+
+    Build one with `read_table`, `load_example`, `DecisionTable.from_frame` or
+    `DecisionTable.from_arrays`. With no decision it is an information system. A table never
+    changes, and `len` is its number of objects.
+
+    Attributes
+    ----------
+    name : str
+        What results call it.
+    names : list of str
+        The names of the condition attributes.
+    kinds : dict
+        For each attribute, "numeric" or "symbolic". Only numeric ones take cuts.
+    attributes : tuple of Attribute
+        Each with its `name`, `kind`, distinct `values` and number of `missing` ones.
+    decision : Attribute or None
+        The decision, whose `values` are the classes.
+    index : pandas.Index
+        The row labels, by which results name objects.
+    ignored : mapping
+        The cells of columns that were set aside, by name.
+    discretized_by : mapping or None
+        The cuts that made its intervals, if it comes from `CutSet.apply`.
+    fingerprint : str
+        A hash of the names, kinds and values, but not of the row labels.
+    notes : tuple of str
+        What was assumed in reading it.
+
+    Examples
+    --------
+    >>> table = rb.load_example("flu")
+    >>> len(table), table.names, table.decision.name
+    (7, ['temperature', 'headache', 'weakness', 'nausea'], 'flu')
+    """
 
     attributes: tuple[Attribute, ...]
     codes: Ints  # by attribute, then object
@@ -67,14 +100,37 @@ class DecisionTable:
         place: Callable[[int], str] | None = None,
         verbatim: Names = (),
     ) -> DecisionTable:
-        """Encode a DataFrame. `decision=None` makes an information system.
+        """Make a table from a DataFrame.
 
-        Columns of numbers or times are numeric and the others symbolic, unless declared. With 20
-        rows or more, a column that looks like an identifier is left out or becomes the row label,
-        unless it is declared or in `keep`; `notes` says so.
-        With `marks`, `*` and `-` are missing values that keep their meanings in LERS.
-        Readers of files give `place(position)`, to word a row's place in messages, and name as
-        `verbatim` the symbolic columns in which only None and `na_values` are missing.
+        Columns of numbers, dates, times or durations are numeric and the others symbolic,
+        unless declared. With 20 rows or more, a column that looks like an identifier is left
+        out or gives the row labels, unless it is declared or in `keep`.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            A row for each object. Its index gives the row labels, unless a column does.
+        $decision
+        $roles
+        name : str, default "table"
+            What results call the table.
+        place : callable, optional
+            For readers of files: words a row's place in messages, given its position.
+        verbatim : str or list of str, optional
+            For readers of files: symbolic columns in which only None and `na_values` are
+            missing.
+
+        Returns
+        -------
+        DecisionTable
+            Its `notes` say what was assumed.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> frame = pd.DataFrame({"ill": ["no", "yes"], "ward": [3, 7], "fever": [36.6, 39.1]})
+        >>> rb.DecisionTable.from_frame(frame, "ill", symbolic="ward").kinds
+        {'ward': 'symbolic', 'fever': 'numeric'}
         """
         if frame.empty:
             raise InputError(f"the table is empty: it has no {'columns' if len(frame) else 'rows'}")
@@ -114,8 +170,31 @@ class DecisionTable:
         marks: bool = False,
         name: str = "table",
     ) -> DecisionTable:
-        """Encode a row of `X` per object, with decisions `y`. The attributes are named a1, a2, ...
-        unless `names` or `X` names them. Other options are those of `from_frame`."""
+        """Make a table from rows of values and their decisions.
+
+        Kinds and identifiers are found as by `from_frame`.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame
+            A row for each object.
+        y : array-like, optional
+            The decisions. Without them the table is an information system.
+        names : list of str, optional
+            The names of the columns; by default those of `X`, or a1, a2, ...
+        $roles
+        name : str, default "table"
+            What results call the table.
+
+        Returns
+        -------
+        DecisionTable
+
+        Examples
+        --------
+        >>> rb.DecisionTable.from_arrays([[1.5, "red"], [2.0, "blue"]], ["no", "yes"]).kinds
+        {'a1': 'numeric', 'a2': 'symbolic'}
+        """
         given = dict(locals())
         options = {name: given[name] for name in (*ROLE_ARGUMENTS, "name")}
         if isinstance(X, pd.DataFrame):
@@ -186,7 +265,22 @@ class DecisionTable:
 
     @checked
     def take(self, rows: Iterable[int]) -> DecisionTable:
-        """The objects at these positions, with the same kinds and row labels."""
+        """Select objects by position, keeping their kinds and row labels.
+
+        Parameters
+        ----------
+        rows : iterable of int
+            Positions, counted from 0.
+
+        Returns
+        -------
+        DecisionTable
+
+        Examples
+        --------
+        >>> rb.load_example("flu").take([0, 5]).index.tolist()
+        [0, 5]
+        """
         return self._at(_row_positions(rows, len(self)))
 
     def _at(self, rows: Ints) -> DecisionTable:
@@ -238,7 +332,25 @@ class DecisionTable:
 
     @checked
     def to_frame(self, marks: bool = False) -> pd.DataFrame:
-        """With `marks`, LERS's `*` and `-` stand in their cells."""
+        """Give the attributes and the decision as a DataFrame.
+
+        Parameters
+        ----------
+        marks : bool, default False
+            Whether LERS's "*" and "-" stand in their cells, in place of missing values.
+
+        Returns
+        -------
+        DataFrame
+            Indexed by the row labels, with the decision last.
+
+        Examples
+        --------
+        >>> rb.load_example("flu").to_frame().head(2)
+          temperature headache weakness nausea  flu
+        0   very_high      yes      yes     no  yes
+        1        high      yes       no    yes  yes
+        """
         columns = {a.name: a.decode(c) for a, c in zip(self.attributes, self.codes, strict=True)}
         for name, marked in zip(
             columns, self.marks if marks and self.marks is not None else (), strict=False

@@ -19,9 +19,27 @@ from rsbool.table.reading import Reading
 
 @checked
 def add_rows(table: DecisionTable, rows: DecisionTable | pd.DataFrame) -> DecisionTable:
-    """The table followed by these objects, whose columns are matched by name.
+    """Make a table with more objects at its end.
 
-    Kinds and preferences stay. Row labels 0, 1, ... count on; others come from `rows`.
+    Kinds and preferences stay, and the new cells are read as the old ones were.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The objects so far.
+    rows : DecisionTable or DataFrame
+        The new objects, with their decisions. Columns are matched by name.
+
+    Returns
+    -------
+    DecisionTable
+        Row labels 0, 1, ... count on; any others come from `rows`.
+
+    Examples
+    --------
+    >>> table = rb.load_example("flu")
+    >>> rb.add_rows(table.take(range(5)), table.take([5, 6])) == table
+    True
     """
     marked = table.marks is not None or getattr(rows, "marks", None) is not None
     if not isinstance(rows, DecisionTable | pd.DataFrame):

@@ -26,7 +26,23 @@ class Transformer(Protocol):
 
 @checked
 def drop_missing(table: DecisionTable) -> DecisionTable:
-    """The objects that have a value for every attribute."""
+    """Keep the objects that have a value for every attribute.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        At least one of its objects must be complete.
+
+    Returns
+    -------
+    DecisionTable
+        With the same row labels, and a note on how many objects were dropped.
+
+    Examples
+    --------
+    >>> rb.drop_missing(rb.load_example("missing")).index.tolist()
+    [0, 2, 3]
+    """
     missing = np.array([len(attribute.values) for attribute in table.attributes])
     complete = np.flatnonzero((table.codes != missing[:, None]).all(axis=0))
     if not len(complete):
@@ -42,9 +58,31 @@ def fill_missing(
     *,
     fitted_on: DecisionTable | None = None,
 ) -> DecisionTable:
-    """Fill numeric attributes by "mean", "median", "most_frequent" or a scikit-learn imputer, and
-    symbolic ones by their most frequent value. The values come from `fitted_on` if it is given.
-    An attribute with no known value there stays as it is."""
+    """Fill in the missing values of a table.
+
+    Symbolic attributes get their most frequent value. An attribute with no known value stays as
+    it is.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The table to fill.
+    imputer : {"mean", "median", "most_frequent"} or scikit-learn imputer, default "mean"
+        What numeric attributes get.
+    fitted_on : DecisionTable, optional
+        Where the values come from, such as a training set; by default `table`.
+
+    Returns
+    -------
+    DecisionTable
+        With a note on how many values were filled in.
+
+    Examples
+    --------
+    >>> table = rb.DecisionTable.from_arrays([[1.0], [None], [2.0]], ["no", "no", "yes"])
+    >>> rb.fill_missing(table).to_frame()["a1"].tolist()
+    [1.0, 1.5, 2.0]
+    """
     from sklearn.base import clone
     from sklearn.impute import SimpleImputer
 

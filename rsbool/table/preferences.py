@@ -20,7 +20,28 @@ Preferences = Mapping[str, str | Iterable[Any] | None]
 
 @checked
 def with_preferences(table: DecisionTable, prefer: Preferences) -> DecisionTable:
-    """`prefer` maps a column to "gain", "cost", "none", or its values from worst to best."""
+    """Declare which values of some columns are better.
+
+    An attribute with a preference is a criterion. It is compared by order once a
+    `Discernibility` is made with `dominance=True`.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        Columns that are not named keep their preferences.
+    $prefer
+
+    Returns
+    -------
+    DecisionTable
+
+    Examples
+    --------
+    >>> table = rb.DecisionTable.from_arrays([[10], [20], [30]], [3, 2, 1], names=["price"])
+    >>> matrix = rb.Discernibility(rb.with_preferences(table, {"price": "cost"}), dominance=True)
+    >>> rb.neighbourhood(matrix, 1).tolist()  # at least as cheap
+    [0, 1]
+    """
     columns = [*table.attributes, *filter(None, [table.decision])]
     found = positions([column.name for column in columns], prefer)
     for position, wanted in zip(found, prefer.values(), strict=True):

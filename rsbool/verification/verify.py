@@ -14,15 +14,40 @@ from rsbool.verification.related import claim_of
 
 @dataclass(repr=False)
 class Verification:
-    """True when both are established. Each is None if time ran out or the other failed."""
+    """The verdict of `verify`: true if the answer is valid and its bound is proven.
+
+    Attributes
+    ----------
+    answer_valid : bool or None
+        Whether the answer discerns every pair. None if time ran out first.
+    bound_proven : bool or None
+        Whether no answer is below the bound. None if time ran out, or the answer failed.
+    reason : str
+        What was established, or why it was not.
+    question : str
+        What the result was checked against, in words.
+    cnf : list of list of int
+        The clauses of "one fewer is enough", if the bound needed them.
+    proof : list of str
+        Their refutation in DRUP, if one was asked for.
+    seconds : float
+        How long it took.
+
+    Examples
+    --------
+    >>> result = rb.minimum_reduct(rb.load_example("pawlak"))
+    >>> found = rb.verify(rb.load_example("flu"), result)
+    >>> found.answer_valid, found.reason
+    (False, 'this is not the table that the result was found for')
+    """
 
     answer_valid: bool | None = None
     bound_proven: bool | None = None
     reason: str = ""
-    question: str = ""  # in words
+    question: str = ""
     seconds: float = 0.0
-    cnf: list[list[int]] = field(default_factory=list)  # "one fewer is enough", as refuted
-    proof: list[str] = field(default_factory=list)  # in DRUP
+    cnf: list[list[int]] = field(default_factory=list)
+    proof: list[str] = field(default_factory=list)
 
     notes = ()
 
