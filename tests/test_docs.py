@@ -1,18 +1,77 @@
-"""The Python examples of the README and the docs run as written, and the docs are complete."""
+"""The examples of the README, the docs and the docstrings run as written, and all are complete.
 
+Run this file as a script to write docs/api.md from the docstrings.
+"""
+
+import doctest
 import inspect
 import re
+import subprocess
+import sys
+from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 
 import pytest
+from matplotlib import pyplot
 
 import rsbool as rb
+from rsbool.docstrings import SHARED
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = {
     page.name: "".join(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+}
+
+PUBLIC = rb.__all__ + [
+    f"{module}.{name}"
+    for module in ("estimators", "generators", "plots")
+    for name in getattr(rb, module).__all__
+]
+METHODS = {
+    "Approximations": "to_frame",
+    "Comparison": "to_frame save",
+    "CutSet": "apply to_dict to_frame",
+    "DecisionTable": "from_frame from_arrays take to_frame",
+    "Discernibility": "take of to_frame",
+    "Formula": "absorb prime_implicants to_cnf to_wcnf",
+    "RuleSet": "predict predict_proba classify explain fired match_counts query shorten prune "
+    "to_frame",
+}
+PUBLIC_METHODS = [f"{cls}.{name}" for cls, names in METHODS.items() for name in names.split()]
+# The fields of public classes that are not for users.
+INTERNAL = {
+    "Approximation": {"space", "tally"},
+    "Comparison": {"settings"},
+    "DecisionTable": {"codes", "classes", "sources", "marks", "written"},
+    "Formula": {"weights", "constraints", "implicant"},
+}
+
+API = ROOT / "docs" / "api.md"
+API_OPENING = """# API reference
+
+Every name is in `rsbool`. `help(rb.optimal_cuts)`, or `rb.optimal_cuts?` in a notebook, gives a \
+name's definition, its arguments, an example and its source. `python tests/test_docs.py` writes \
+this page from the docstrings.
+"""
+# A name goes under the first topic that has the start of its module's name.
+TOPICS = {
+    "[Tables](tables.md) and [files](files.md)": (
+        "table",
+        "io",
+        "discernibility.matrix",
+        "study.describe",
+    ),
+    "[Approximations](approximations.md)": ("approximation",),
+    "[Cuts](cuts.md)": ("cuts",),
+    "[Reducts](reducts.md)": ("reducts", "study.graphs"),
+    "[Results, limits](solver.md) and errors": ("search", "boolean", "discernibility", "errors"),
+    "[Rules](rules.md) and [ranking](relations.md#ranking)": ("rules",),
+    "[scikit-learn](rules.md#scikit-learn)": ("estimators",),
+    "[Studies](studies.md)": ("study", "verification"),
+    "[Generated tables](studies.md#generated-tables)": ("generators",),
+    "[Pictures](studies.md#pictures)": ("plots",),
 }
 
 
@@ -22,15 +81,100 @@ def test_examples(page, tmp_path, monkeypatch):
     exec(compile(EXAMPLES[page], page, "exec"), {})
 
 
-def test_the_api_reference_has_every_name_and_argument():
-    text = (ROOT / "docs" / "api.md").read_text("utf-8")
-    assert not [name for name in rb.__all__ if not re.search(rf"`{name}[`(.]", text)]
-    groups = dict(re.findall(r"(SEARCH|STREAM) [a-z ]+ \[`(.*?)`", text))
-    for name, arguments in re.findall(r"^\| `([\w.]+)\((.*)\)` \|", text, re.MULTILINE):
-        for group, members in groups.items():
-            arguments = arguments.replace(group, members)
-        listed = re.findall(r"(?:^|, )\**(\w+)", arguments)
-        assert set(listed) == set(inspect.signature(attrgetter(name)(rb)).parameters), name
+def resolve(name):
+    return attrgetter(name)(rb)
+
+
+def sections(thing):
+    """The text under each heading of a docstring."""
+    _, *parts = re.split(r"^(\w+)\n-{3,}\n", inspect.cleandoc(thing.__doc__), flags=re.MULTILINE)
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def entries(section):
+    """The names that a section describes."""
+    heads = re.findall(r"^(\w+(?:, \w+)*)(?: : .*)?\n    \S", section, re.MULTILINE)
+    return [name for head in heads for name in head.split(", ")]
+
+
+def with_examples():
+    for path in sorted((ROOT / "rsbool").rglob("*.py")):
+        if ">>> " in path.read_text("utf-8"):
+            parts = path.relative_to(ROOT).with_suffix("").parts
+            yield ".".join(parts).removesuffix(".__init__")
+
+
+@pytest.mark.parametrize("module", list(with_examples()))
+def test_the_examples_in_docstrings(module, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pyplot.switch_backend("agg")
+    # pandas pads the lines of a frame with spaces, which source files do not keep.
+    flags = doctest.NORMALIZE_WHITESPACE
+    failed, tried = doctest.testmod(
+        import_module(module), globs={"rb": rb}, verbose=False, optionflags=flags
+    )
+    pyplot.close("all")
+    assert tried
+    assert not failed
+
+
+@pytest.mark.parametrize("name", [*PUBLIC, *PUBLIC_METHODS])
+def test_a_public_name_has_a_whole_docstring(name):
+    thing = resolve(name)
+    text, found = inspect.cleandoc(thing.__doc__), sections(thing)
+    assert re.match(r".+\.\n\n", text), "it must begin with a summary of one line"
+    assert not re.search(r"^\$", text, re.MULTILINE), "it needs @checked or @documented"
+    assert ">>> " in found["Examples"]
+    if inspect.isclass(thing) and "Parameters" not in found:
+        return  # a result, which users do not make
+    signature = inspect.signature(thing)
+    parameters = [parameter for parameter in signature.parameters if parameter != "self"]
+    assert sorted(entries(found.get("Parameters", ""))) == sorted(parameters)
+    if not inspect.isclass(thing):
+        assert ("Returns" in found) == (signature.return_annotation not in (None, "None"))
+
+
+@pytest.mark.parametrize("name", [name for name in PUBLIC if inspect.isclass(resolve(name))])
+def test_a_class_describes_its_fields_and_no_others(name):
+    cls = resolve(name)
+    found = sections(cls)
+    described = entries(found.get("Attributes", ""))
+    fields = {*getattr(cls, "_fields", ()), *getattr(cls, "__dataclass_fields__", ())}
+    assigned = re.findall(r"self\.(\w+)", inspect.getsource(cls))
+    assert set(described) <= {*fields, *dir(cls), *inspect.get_annotations(cls), *assigned}
+    assert fields - {*described, *entries(found.get("Parameters", ""))} == INTERNAL.get(name, set())
+
+
+def test_every_shared_text_is_used():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "rsbool").rglob("*.py"))
+    assert set(re.findall(r"^ +\$(\w+)$", source, re.MULTILINE)) == set(SHARED)
+
+
+def test_the_package_works_without_docstrings():
+    code = "import rsbool as rb; print(rb.core.__doc__, len(rb.load_example('flu')))"
+    run = subprocess.run([sys.executable, "-OO", "-c", code], capture_output=True, text=True)
+    assert run.stdout == "None 7\n", run.stderr
+
+
+def api_reference():
+    rows = {topic: [] for topic in TOPICS}
+    for name in sorted(PUBLIC, key=lambda name: (inspect.isclass(resolve(name)), name)):
+        thing = resolve(name)
+        module = thing.__module__.removeprefix("rsbool.")
+        topic = next(topic for topic, homes in TOPICS.items() if module.startswith(homes))
+        summary = inspect.cleandoc(thing.__doc__).splitlines()[0]
+        if methods := METHODS.get(name):
+            summary += f" Methods: {', '.join(f'`{method}`' for method in methods.split())}."
+        rows[topic].append(f"| `{name}` | {summary} |\n")
+    tables = (
+        f"\n## {topic}\n\n| name | summary |\n| --- | --- |\n{''.join(lines)}"
+        for topic, lines in rows.items()
+    )
+    return API_OPENING + "".join(tables)
+
+
+def test_the_api_reference_is_current():
+    assert API.read_text("utf-8") == api_reference(), "run: python tests/test_docs.py"
 
 
 def test_links_between_pages_lead_somewhere():
@@ -41,3 +185,7 @@ def test_links_between_pages_lead_somewhere():
             if anchor:
                 titles = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
                 assert anchor.replace("-", " ") in [t.replace("-", " ") for t in titles], anchor
+
+
+if __name__ == "__main__":
+    API.write_text(api_reference(), "utf-8")
