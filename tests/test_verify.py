@@ -1,9 +1,7 @@
 """Certificates, and the checker that does not trust the search."""
 
-import ast
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import brute
 import pytest
@@ -93,12 +91,3 @@ def test_an_outside_checker_accepts_the_proof_and_not_a_damaged_one(tmp_path):
     assert accepted()
     proof.write_text("".join(proof.read_text().splitlines(True)[-3:]))
     assert not accepted()
-
-
-def test_the_checker_shares_no_code_with_the_search():
-    for path in (Path(rb.__file__).parent / "verification").glob("*.py"):
-        modules = [
-            n.module for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.ImportFrom)
-        ]
-        own = {module.split(".")[1] for module in modules if module.startswith("rsbool.")}
-        assert own <= {"arrays", "errors", "table", "verification"}

@@ -190,10 +190,3 @@ def test_work_that_reports_no_progress_can_be_stopped_too():
     job.stop()
     job.join(30)
     assert (job.is_alive(), job.stopped, job.error) == (False, True, None)
-
-
-def test_the_workbench_calls_only_the_public_api():
-    for path in Path(rb.__file__).with_name("workbench").glob("*.py"):
-        text = path.read_text("utf-8")
-        assert set(re.findall(r"from rsbool\.(\w+)", text)) <= {"choices", "workbench"}
-        assert set(re.findall(r"\brb\.(\w+)", text)) <= set(rb.__all__)

@@ -1,0 +1,156 @@
+"""Which module may import which."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+import rsbool as rb
+
+SMALL = {"arguments", "arrays", "choices", "errors", "exact", "jit", "notebook", "wording"}
+
+# Imports point down this list, or one way within a line.
+LAYERS = [
+    {"__main__"},
+    {"cli", "workbench"},
+    {"rsbool"},  # the package itself, which hands out the public names
+    {"api", "generators"},
+    {"estimators", "study", "plots"},
+    {"verification"},
+    {"io"},
+    {"rules"},
+    {"approximation", "reducts", "cuts"},
+    {"search"},
+    {"discernibility"},
+    {"table"},
+    {"boolean"},
+    SMALL,
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+
+# Plots draw comparisons, and a comparison's HTML page holds a plot.
+EXCEPTIONS = {("rsbool.study.comparison", "rsbool.plots")}
+
+ROOT = Path(rb.__file__).parent
+PATHS = {
+    ".".join(path.relative_to(ROOT.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in sorted(ROOT.rglob("*.py"))
+}
+TREES = {module: ast.parse(path.read_text("utf-8")) for module, path in PATHS.items()}
+
+
+def part(module):
+    return module.removeprefix("rsbool.").split(".")[0]
+
+
+def within(module, package):
+    return f"{module}.".startswith(f"{package}.")
+
+
+def run_on_import(node):
+    """The nodes outside functions and `if TYPE_CHECKING`."""
+    yield node
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
+            children = []
+        case ast.If(test=ast.Name(id="TYPE_CHECKING")):
+            children = node.orelse
+        case _:
+            children = ast.iter_child_nodes(node)
+    for child in children:
+        yield from run_on_import(child)
+
+
+def imports(module, walk=ast.walk):
+    """The modules of rsbool that this one imports."""
+    package = ".".join(PATHS[module].relative_to(ROOT.parent).parent.parts)
+    found = set()
+    for node in walk(TREES[module]):
+        match node:
+            case ast.Import():
+                found |= {alias.name for alias in node.names}
+            case ast.ImportFrom():
+                source = resolve_name("." * node.level + (node.module or ""), package)
+                names = (f"{source}.{alias.name}" for alias in node.names)
+                found |= {name if name in PATHS else source for name in names}
+            case ast.Call(func=ast.Name(id="import_module"), args=[ast.Constant(value=name)]):
+                found.add(name)
+    return found & PATHS.keys()
+
+
+def public_names(module):
+    """What this module takes from `rsbool` itself, submodules aside."""
+    nodes = list(ast.walk(TREES[module]))
+    aliases = {n.asname or n.name for n in nodes if isinstance(n, ast.alias) and n.name == "rsbool"}
+    found = set()
+    for node in nodes:
+        match node:
+            case ast.Attribute(value=ast.Name(id=name)) if name in aliases:
+                found.add(node.attr)
+            case ast.ImportFrom(module="rsbool"):
+                found |= {a.name for a in node.names if f"rsbool.{a.name}" not in PATHS}
+    return found
+
+
+# Any module may ask for the version.
+IMPORTS = {
+    (module, imported)
+    for module in PATHS
+    for imported in imports(module)
+    if imported != "rsbool" or public_names(module) != {"__version__"}
+}
+
+
+def imported_by(package):
+    found = {imported for module, imported in IMPORTS if within(module, package)}
+    assert found, f"{package} is gone, or imports nothing"
+    return found
+
+
+def test_every_module_has_a_layer():
+    assert set(map(part, PATHS)) == DEPTH.keys()
+
+
+def test_imports_point_down():
+    assert {(a, b) for a, b in IMPORTS - EXCEPTIONS if DEPTH[part(a)] > DEPTH[part(b)]} == set()
+
+
+def test_packages_of_one_layer_import_each_other_one_way():
+    graph = TopologicalSorter()
+    for a, b in IMPORTS - EXCEPTIONS:
+        if part(a) != part(b) and DEPTH[part(a)] == DEPTH[part(b)]:
+            graph.add(part(a), part(b))
+    assert list(graph.static_order())  # a CycleError names the cycle
+
+
+def test_every_exception_is_still_there():
+    assert EXCEPTIONS <= IMPORTS
+
+
+def test_top_level_imports_have_no_cycle():
+    graph = TopologicalSorter({module: imports(module, run_on_import) for module in PATHS})
+    assert set(graph.static_order()) == PATHS.keys()  # a CycleError names the cycle
+
+
+@pytest.mark.parametrize(("one", "other"), [("equality", "ranges"), ("ranges", "equality")])
+def test_the_relations_do_not_import_each_other(one, other):
+    imported = imported_by(f"rsbool.discernibility.{one}")
+    assert {name for name in imported if within(name, f"rsbool.discernibility.{other}")} == set()
+
+
+def test_the_checker_shares_no_code_with_the_search():
+    # Of the small modules, only those that compute no part of an answer.
+    allowed = {"arrays", "errors", "table", "verification"}
+    assert set(map(part, imported_by("rsbool.verification"))) <= allowed
+
+
+def test_the_workbench_calls_only_the_public_api():
+    assert set(map(part, imported_by("rsbool.workbench"))) <= {"choices", "rsbool", "workbench"}
+    for path in (ROOT / "workbench").rglob("*.py"):
+        # As text, to take in the scripts that it writes for its users.
+        text = path.read_text("utf-8")
+        assert set(re.findall(r"from rsbool\.(\w+)", text)) <= {"choices", "workbench"}
+        assert set(re.findall(r"\brb\.(\w+)", text)) <= set(rb.__all__)
