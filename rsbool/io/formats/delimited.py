@@ -217,11 +217,7 @@ class Delimited:
             if any(map(_GUARDED.match, cells)):
                 frame[column] = respelled(frame[column], {cell: _unguarded(cell) for cell in cells})
             commas = [cell for cell in cells if COMMA_NUMBER.fullmatch(cell.strip())]
-            if (
-                commas
-                and self.decimal != "."
-                and 2 * sum(any(map(str.isalpha, cell)) for cell in cells) < len(cells)
-            ):
+            if commas and self.decimal != "." and 2 * sum(map(_is_word, cells)) < len(cells):
                 found[column] = commas
         examples = [cell.strip() for commas in found.values() for cell in commas]
         if examples and self.decimal is None and all(map(_MAYBE_THOUSANDS.fullmatch, examples)):
@@ -241,6 +237,11 @@ def _all_numbers(cells: tuple[str, ...]) -> bool:
     return all(
         not cell or (as_number(cell) is not None and not re.match(r"0\d", cell)) for cell in cells
     )
+
+
+def _is_word(cell: str) -> bool:
+    """The letter of an exponent makes no word."""
+    return any(map(str.isalpha, cell)) and as_number(cell.strip().replace(",", ".")) is None
 
 
 def _exact(cells: "pd.Series[Any]") -> bool:
