@@ -1,5 +1,6 @@
 """CSV files as people save them."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -86,6 +87,15 @@ def test_a_file_with_no_header(tmp_path):
 def test_codes_stay_as_written(tmp_path):
     table = read(tmp_path, "zip,flag,d\n007,true,1\n7,false,2\n", symbolic="zip")
     assert table.to_frame().to_numpy().tolist() == [["007", "true", 1], ["7", "false", 2]]
+
+
+@pytest.mark.parametrize(("sep", "point"), [(",", "."), (";", ",")])
+def test_floats_read_back_exactly(tmp_path, sep, point):
+    rng = np.random.default_rng(0)
+    numbers = [0.1 + 0.2, 0.3, *(rng.normal(size=500) * 10.0 ** rng.integers(-30, 9, 500)).tolist()]
+    rows = "".join(f"{x:.17g}{sep}{i % 2}\n" for i, x in enumerate(numbers))
+    table = read(tmp_path, f"x{sep}d\n" + rows.replace(".", point))
+    assert table.to_frame()["x"].tolist() == numbers
 
 
 def test_every_example_loads():

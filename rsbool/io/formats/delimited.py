@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, TextIO, cast
+from typing import Any, Literal, TextIO, cast
 
 import numpy as np
 import pandas as pd
@@ -28,6 +28,11 @@ from rsbool.table.new_data import COMMA_NUMBER
 SEPARATORS = "\t;|,"  # of those that fit equally well, a comma is likeliest to be part of a cell
 SAMPLE_ROWS = 200
 UNNAMED = "(row labels)"
+
+# From 3.1 on, pandas rounds every float correctly, and warns if it is asked to.
+_FLOAT_PRECISION: Literal["round_trip"] | None = (
+    "round_trip" if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else None
+)
 
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -191,6 +196,7 @@ class Delimited:
                     na_values=[""],
                     keep_default_na=False,
                     skipinitialspace=True,
+                    float_precision=_FLOAT_PRECISION,
                 )
         except pd.errors.ParserError:
             self._refuse_ragged(self._body())
