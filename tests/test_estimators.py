@@ -11,9 +11,14 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import rsbool as rb
 from rsbool.estimators import CutDiscretizer, ReductSelector, RuleClassifier
 
+# scikit-learn 1.6 hands over its checks as a generator, which pytest has deprecated.
+CHECKS = parametrize_with_checks(
+    [CutDiscretizer(work_limit=5000), ReductSelector(), RuleClassifier()]
+)
+
 
 @pytest.mark.filterwarnings("ignore")
-@parametrize_with_checks([CutDiscretizer(work_limit=5000), ReductSelector(), RuleClassifier()])
+@pytest.mark.parametrize(("estimator", "check"), list(CHECKS.args[1]), **CHECKS.kwargs)
 def test_contract(estimator, check):
     check(estimator)
 
