@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.3.0"
+_MODULES = "estimators", "generators", "plots"
 
 if TYPE_CHECKING:
     from rsbool import estimators as estimators
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 else:
     # NumPy, pandas and Numba load on first use, so that `rsbool --help` need not wait for them.
     def __getattr__(name: str) -> Any:
-        if name in ("estimators", "generators", "plots"):
+        if name in _MODULES:
             return import_module(f"rsbool.{name}")
         if name == "__all__" or not name.startswith("_"):
             api = import_module("rsbool.api")
@@ -30,4 +31,4 @@ else:
         raise AttributeError(f"module 'rsbool' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return [*import_module("rsbool.api").__all__, "__version__"]
+        return [*import_module("rsbool.api").__all__, *_MODULES, "__version__"]

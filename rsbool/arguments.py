@@ -21,6 +21,7 @@ from rsbool.wording import either
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 MOST_BINS = 10_000
+_signature = cache(inspect.signature)
 
 _Range = tuple[Callable[[float], bool], str]
 _SHARE: _Range = (lambda x: 0 <= x <= 1, "a share from 0 to 1")
@@ -102,7 +103,7 @@ def changed(function: Callable[..., Any], given: Mapping[str, Any]) -> dict[str,
     """Those of the function's optional arguments that differ from their defaults."""
     return {
         name: given[name]
-        for name, parameter in inspect.signature(function).parameters.items()
+        for name, parameter in _signature(function).parameters.items()
         if name in given
         and parameter.default is not parameter.empty
         and not _is_default(given[name], parameter.default)
@@ -138,6 +139,7 @@ def _annotations(function: Callable[..., Any]) -> dict[str, Any]:
     return get_type_hints(SimpleNamespace(__annotations__=written), module)
 
 
+@cache
 def _options(annotation: Any) -> tuple[Any, ...]:
     return get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
 

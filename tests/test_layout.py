@@ -10,7 +10,17 @@ import pytest
 
 import rsbool as rb
 
-SMALL = {"arguments", "arrays", "choices", "errors", "exact", "jit", "notebook", "wording"}
+SMALL = {
+    "arguments",
+    "arrays",
+    "choices",
+    "docstrings",
+    "errors",
+    "exact",
+    "jit",
+    "notebook",
+    "wording",
+}
 
 # Imports point down this list, or one way within a line.
 LAYERS = [

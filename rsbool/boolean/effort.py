@@ -113,6 +113,12 @@ class Effort:
         part.watch, part._thread = self.watch, self._thread
         return part
 
+    def extended(self, seconds: float) -> "Effort":
+        """For a part whose work is not counted, and that may end so much later."""
+        part = self.share(1, None)
+        part._seconds = None if part._seconds is None else part._seconds + seconds
+        return part
+
     def finish(self, steps: Generator[int, None, Value]) -> Value:
         """Run a generator that yields its work, and return what it returns."""
         while True:

@@ -82,6 +82,6 @@ def _accuracy(predictions: list[Any], truth: Any) -> float | None:
         text = str(label).strip()
         return text if (number := as_number(text)) is None else number
 
-    given = [] if truth is None else zip(predictions, truth.astype(object).fillna("?"), strict=True)
-    right = [plain(one) == plain(other) for one, other in given if other != "?"]
+    given = [] if truth is None else zip(predictions, truth, truth.notna(), strict=True)
+    right = [plain(one) == plain(other) for one, other, known in given if known and other != "?"]
     return sum(right) / len(right) if right else None

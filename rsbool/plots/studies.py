@@ -63,7 +63,7 @@ def sizes(study: Study, problem: Problem = "cuts", ax: Axes | None = None) -> Ax
         rows, height = frame[frame["method"] == method], 0.8 / len(methods)
         places = rows["case"].map(cases.index) - 0.4 + height * (position + 0.5)
         spread = np.array([rows["size"] - rows["least"], rows["most"] - rows["size"]])
-        whiskers = spread if spread.any() else None
+        whiskers = spread.tolist() if spread.any() else None  # matplotlib 3.8 warns of 2 x 1 arrays
         bars = ax.barh(places, rows["size"], height, xerr=whiskers, label=plain(method))
         ax.bar_label(bars, fmt=lambda size: f"{round(size, 1):g}", padding=2, fontsize="x-small")
         gap = rows["lower_bound"] < rows["least"]

@@ -146,5 +146,6 @@ def match_counts(
     number = {label: code for code, label in enumerate(table.require_decision().values.tolist())}
     codes = np.array([number.get(label, -1) for _, label in drafts], np.int32)
     matcher = Matcher([side for side, _ in drafts], missing)
+    checkpoint()
     found = matcher.positions(Objects(table, table.names))
     return matcher.tally(found, codes, np.zeros(0), np.zeros((0, 0)), table.classes)

@@ -264,6 +264,7 @@ def evaluate(
     number = {label: code for code, label in enumerate(labels)}
     confusion = np.zeros((len(labels), len(labels) + 1), np.int64)
     rows: list[dict[str, Any]] = []
+    unfinished = False
     with driver.counting("splits", rows.__len__, limited=not induction.searches):
         for train, test in splits:
             checkpoint()
@@ -277,6 +278,9 @@ def evaluate(
                 limit = max(time_limit - driver.effort.seconds, 0) / (count - len(rows))
             options = replace(induction.options, time_limit=limit, progress=False)
             rules = replace(induction, options=options).on(prepare(fitted) if prepare else fitted)
+            if rules.stopped_by:
+                unfinished = True
+                break
             found = rules.classify(testing, fallback=fallback, default=default)
             predicted = np.array([number.get(label, -1) for label in found["prediction"]])
             truth = table.classes[test]
@@ -290,6 +294,8 @@ def evaluate(
                 }
             )
             np.add.at(confusion, (truth, predicted), 1)
+    if unfinished and not driver.effort.stopped_by:
+        driver.effort.stopped_by = "time_limit"
     if not rows:
         driver.require_end("no split was tested")
     frame = pd.DataFrame(confusion, labels, [*labels, ABSTAINED])

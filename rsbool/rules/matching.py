@@ -7,6 +7,8 @@ import numpy as np
 
 from rsbool.arrays import Flags, Floats, Ints, unsigned
 from rsbool.boolean.bits import lowest_bit, packed
+from rsbool.boolean.effort import checkpoint
+from rsbool.discernibility.settings import has_marks
 from rsbool.jit import kernel
 from rsbool.rules.objects import Objects
 from rsbool.rules.rule import Condition
@@ -31,6 +33,7 @@ class Matcher:
     def __init__(self, left_sides: Sequence[Sequence[Condition]], missing: str) -> None:
         self._missing = missing
         self.conditions = [condition for side in left_sides for condition in side]
+        checkpoint()
         by_name: dict[str, list[Condition]] = {}
         for condition in dict.fromkeys(self.conditions):
             by_name.setdefault(condition.attribute, []).append(condition)
@@ -40,6 +43,7 @@ class Matcher:
             for number, (name, scale) in enumerate(self.scales.items())
             for condition in by_name[name]
         }
+        checkpoint()
         tests = np.array([test_of[condition] for condition in self.conditions], np.int32)
         start = np.cumsum([0, *map(len, left_sides)])
         self.tests = Tests(start, *np.ascontiguousarray(tests.reshape(-1, 4).T))
@@ -47,6 +51,7 @@ class Matcher:
         self._every_rule = packed(np.ones((1, len(left_sides)), np.bool_))[0]
         # For each position of each scale, the rules that it does not rule out.
         self._allowed = np.tile(self._every_rule, (self._offsets[-1], 1))
+        checkpoint()
         _rule_out(self.tests, self._offsets, self._allowed)
 
     def positions(self, objects: Objects) -> Ints:
@@ -56,7 +61,7 @@ class Matcher:
             found[number] = scale.positions(*objects.column(name))
             if self._missing == "tolerance":
                 found[number, found[number] == scale.missing] = scale.anything
-            elif self._missing == "lers":
+            elif has_marks(self._missing):
                 found[number, objects.marks(name) == ANY] = scale.anything
         return found
 

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rsbool.arrays import Ints
+from rsbool.discernibility.settings import has_marks
 from rsbool.errors import InputError
 from rsbool.rules.rule import Condition, Rule
 from rsbool.table.decision_table import DecisionTable
@@ -69,7 +70,7 @@ def tested_columns(
         name: columns.get(name) or _implied_by(conditions, name in numeric)
         for name, conditions in tests.items()
     }
-    marks = MARKS if missing == "lers" else ()
+    marks = MARKS if has_marks(missing) else ()
     return {name: reading.with_marks(marks) for name, reading in readings.items()}
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from rsbool.arguments import checked
 from rsbool.arrays import Floats, Ints
+from rsbool.boolean.effort import checkpoint
 from rsbool.docstrings import documented
 from rsbool.errors import InputError, TooLargeError
 from rsbool.exact import exact_share
@@ -138,6 +139,7 @@ class RuleSet:
             zip(decision.values.tolist(), np.bincount(table.classes).tolist(), strict=True)
         )
         distinct = list(dict.fromkeys(drafts))
+        checkpoint()
         named = {label for _, then in distinct for label in classes_in(then)}
         if unknown := named - sizes.keys():
             raise InputError(f"the table has no object of the class {min(unknown, key=str)!r}")

@@ -51,6 +51,8 @@ class Restrictions:
     @property
     def record(self) -> dict[str, Any]:
         """As the arguments of a `Question`."""
+        if self.plain:
+            return {}
         costs = {
             n: _plain(cost) for n, cost in zip(self._names, self._exact, strict=True) if cost != 1
         }
@@ -93,7 +95,7 @@ class Restrictions:
 
     def amount(self, units: int | Fraction) -> float:
         """In the user's measure."""
-        return _plain(units * self.unit)
+        return int(units) if self.plain else _plain(units * self.unit)
 
     def in_amounts(self, progress: Progress) -> Progress:
         seconds, cost, bound = progress

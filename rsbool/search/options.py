@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -53,6 +53,10 @@ class Options:
     @property
     def cores(self) -> int:
         return (os.cpu_count() or 1) if self.n_jobs == -1 else min(self.n_jobs, MOST_CORES)
+
+    def alone(self) -> "Options":
+        """For one of several operations that already share the cores and the progress line."""
+        return replace(self, n_jobs=1, scheduler=None, progress=False)
 
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)

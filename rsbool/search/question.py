@@ -109,7 +109,7 @@ class Question:
 
     def matrix_of(self, table: DecisionTable) -> Discernibility:
         """With these settings. Raises `InputError` if they have no meaning together."""
-        if self.dominance and self.prefer:
+        if self.prefer:
             table = with_preferences(
                 table, dict.fromkeys(preferences_of(table)) | dict(self.prefer)
             )

@@ -49,13 +49,14 @@ class Stream(Generic[Item]):
         answers_in: Callable[[Item], int] | None = None,
     ) -> None:
         self.complete = False
+        self._ended: float | None = None
         self.stopped_by: str | None = None
         self._driver, self._notes, self._given = driver, notes, 0
         self._items = self._run(iter(items), limit, answers_in)
 
     @property
     def seconds(self) -> float:
-        return self._driver.effort.seconds
+        return self._driver.effort.seconds if self._ended is None else self._ended
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -79,6 +80,7 @@ class Stream(Generic[Item]):
             if reached.effort is not effort:
                 raise
             self.stopped_by = reached.limit
+        self._ended = effort.seconds
         if self.stopped_by == "interrupt":
             raise KeyboardInterrupt
         self.complete = self.stopped_by is None

@@ -118,8 +118,7 @@ def compare(
     seeds = [seed] if seeds is None else list(dict.fromkeys(seeds))
     for one in seeds:
         check("seed", one, int)
-    each = replace(options, n_jobs=1, scheduler=None, progress=False)
-    settings = StudySettings(each, reducts, accuracy, clean_timings)
+    settings = StudySettings(options.alone(), reducts, accuracy, clean_timings)
     matrices = _matrices(tables, kinds or {})
     for matrix in matrices.values() if accuracy else ():
         matrix.table.require_decision()

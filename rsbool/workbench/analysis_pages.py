@@ -32,9 +32,9 @@ def _beta(matrix: rb.Discernibility) -> float | None:
         1.0,
         1.0,
         0.01,
-        disabled=matrix.dominance,
+        disabled=(fixed := matrix.dominance),
     )
-    return None if beta == 1 or matrix.dominance else round(beta, 2)
+    return None if beta == 1 or fixed else round(beta, 2)
 
 
 def approximations(script: Script, settings: Sidebar) -> None:

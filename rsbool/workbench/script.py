@@ -1,6 +1,7 @@
 """A page as a script. The Python that it shows is the Python that it ran."""
 
 import json
+import math
 from typing import Any
 
 import streamlit as st
@@ -78,7 +79,7 @@ class Script:
 def _watch(job: Job) -> None:
     if not job.is_alive():
         st.rerun()
-    now = job.progress
+    now = job.progress if job.progress and math.isfinite(job.progress.cost) else None
     state = f"Best {now.cost:g}, lower bound {now.lower_bound:g}" if now else "Working"
     st.progress(now.lower_bound / max(now.cost, 1) if now else 0.0, f"{state}, {job.seconds:.0f} s")
     st.button("Stop", on_click=job.stop)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import replace
 from math import ceil
 from typing import Any
 
@@ -11,6 +10,7 @@ from rsbool.rules.induction.concept import Concept, Found
 from rsbool.rules.induction.registry import Inducer, Wanted
 from rsbool.search.driver import Driver
 
+GRACE = 0.5  # seconds by which the start of an exact inducer may outlast a limit that was given
 PATIENCE = 0.05  # seconds that the waiting thread goes without a look at the limits
 
 
@@ -42,10 +42,13 @@ class ByClass:
             with driver.effort.running():
                 inducer.find(concept, found, wanted, driver)
 
-        # As a search's start, the first rules outlast the limits.
-        self._for_each(concepts, find, driver, not inducer.improve, checkpoint)
+        first, limited = driver, not inducer.improve
+        if inducer.improve and driver.options.time_limit != "auto":
+            first, limited = Driver(driver.options, effort=driver.effort.extended(GRACE)), True
+        self._for_each(concepts, find, first, limited, checkpoint)
         checkpoint()
-        if inducer.improve:  # after a stop too, each class must say what its rules cost
+        # After a stop too, each class must say what its rules cost.
+        if inducer.improve and not self.stopped_by:
             self._for_each(concepts, inducer.improve, driver, True, driver.effort.report)
             self.proving = True
 
@@ -59,7 +62,7 @@ class ByClass:
     ) -> None:
         """The classes share the limits evenly. The kernels release the GIL."""
         count, cores, effort = len(concepts), driver.options.cores, driver.effort
-        options = replace(driver.options, n_jobs=1, progress=False)
+        options = driver.options.alone()
 
         def work_on(position: int) -> None:
             shares = 1 / ceil((count - position) / cores), 1 / count
