@@ -28,3 +28,11 @@ class Counters:
         for name, value in values.items():
             record[name] = value
         return cast(Self, record)
+
+
+def aligned(shape: int | tuple[int, ...], dtype: type) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that no vector load spans two."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + size].view(dtype).reshape(shape)

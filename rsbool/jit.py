@@ -31,6 +31,11 @@ def helper(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
+def outlined(function: Function) -> Function:
+    """A helper that is called and not inlined, since it is long or has many callers."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
 def steering(function: Function) -> Function:
     """A helper whose floating-point sums may be reordered, because no proof rests on them."""
     loose = {"reassoc", "arcp", "contract", "nsz", "nnan"}

@@ -223,7 +223,8 @@ def observe(tmp_path, monkeypatch):
     monkeypatch.setattr(running, "connected", no_cluster)
     monkeypatch.setattr(running, "Parallel", lambda jobs, **_: partial(serially, jobs))
     for name, engine in options.ENGINES.items():
-        noted = engine._replace(search=partial(noting, name, engine.search, shown=False))
+        search = partial(noting, name, engine.prover.search, shown=False)
+        noted = engine._replace(prover=engine.prover._replace(search=search))
         monkeypatch.setitem(options.ENGINES, name, noted)
     cores = options.Options.cores.fget
     monkeypatch.setattr(

@@ -1,20 +1,26 @@
 """The parts of the Boolean solver on their own, with costs and demands."""
 
+from contextlib import closing
+from functools import partial
 from itertools import product
 
 import numpy as np
 import pytest
 from pysat.examples.rc2 import RC2
 
+from rsbool.boolean.bit_clauses import as_clauses
 from rsbool.boolean.bits import packed, unpacked
+from rsbool.boolean.clause_problem import ClauseProblem
 from rsbool.boolean.constraints import Constraints, Variables
 from rsbool.boolean.effort import Effort
 from rsbool.boolean.engines import maxsat, portfolio
+from rsbool.boolean.engines.branch import lagrangian, team
 from rsbool.boolean.engines.branch import search as branch
+from rsbool.boolean.engines.branch.bit_tree import BitTree
 from rsbool.boolean.engines.local.search import LocalSearch
 from rsbool.boolean.enumeration.mmcs import HittingSets
 from rsbool.boolean.formula import Formula
-from rsbool.boolean.lower_bound import Proof
+from rsbool.boolean.lower_bound import Proof, Prover
 from rsbool.boolean.presolve import Part
 
 
@@ -43,7 +49,19 @@ def assert_cover(cover, cost, variables, constraints):
     assert satisfies(np.isin(np.arange(len(variables)), cover)[None], constraints)[0]
 
 
+def assert_bit_sets_agree(optimum, variables, constraints, workers=team.ALONE):
+    new_tree = partial(BitTree, as_clauses(constraints, len(variables)), variables, optimum)
+    for budget in (optimum - 1, optimum):
+        with closing(team.Attempt(new_tree(), new_tree, budget, workers)) as attempt:
+            while attempt.cover is None and not attempt.refuted:
+                attempt.advance()
+        assert attempt.refuted == (budget < optimum)
+    assert_cover(attempt.cover, optimum, variables, constraints)
+
+
 def assert_solved(optimum, variables, constraints):
+    if optimum < 12 * variables.cost.min():
+        assert_bit_sets_agree(optimum, variables, constraints)
     ceiling = int(variables.cost.sum()) + 1
     for engine in (branch, maxsat):
         part = Part(variables, constraints, np.arange(len(variables)), ceiling=ceiling)
@@ -51,7 +69,7 @@ def assert_solved(optimum, variables, constraints):
             assert part.bound <= optimum
         assert part.bound == optimum
         assert_cover(part.cover, optimum, variables, constraints)
-    proof = Proof(variables, constraints, lambda part: portfolio.search(part, branch.ALONE))
+    proof = Proof(variables, constraints, Prover(portfolio.search, False))
     while proof.cover is None:
         proof.advance(ceiling)
         assert proof.bound <= optimum
@@ -113,15 +131,17 @@ def test_hitting_sets_in_one_word_and_in_several(spread):
 
 @pytest.mark.parametrize("cores", [2, 3])
 def test_workers_that_share_a_tree_miss_no_branch(cores, monkeypatch):
-    for name in ("SLICE", "TEAM_SLICE", "SOLO_SLICES"):
-        monkeypatch.setattr(branch, name, 1)  # so that subtrees change hands at every node
+    for name in ("SLICE", "TEAM_SLICE", "SOLO_WORK"):
+        monkeypatch.setattr(team, name, 1)  # so that subtrees change hands at every node
+    monkeypatch.setattr(team.Attempt.advance, "__defaults__", (1,))
     for seed in range(60):
-        variables, constraints = random_instance(seed, 9, 8, 40)
+        variables, constraints = random_instance(seed, 9, 6, 22)
         parts = [Part(variables, constraints, np.arange(len(variables)), ceiling=999) for _ in "12"]
         list(maxsat.search(parts[0]))
-        list(branch.search(parts[1], branch.Workers(cores)))
+        list(branch.search(parts[1], team.Workers(cores)))
         assert parts[1].bound == parts[0].bound
         assert_cover(parts[1].cover, parts[0].bound, variables, constraints)
+        assert_bit_sets_agree(parts[0].bound, variables, constraints, team.Workers(cores))
 
 
 def test_variables_in_every_row_do_not_weaken_the_root_bound():
@@ -137,6 +157,52 @@ def test_variables_in_every_row_do_not_weaken_the_root_bound():
             variables = Variables.in_groups([1] * (60 + hubs))
             constraints = Constraints(low, low + present, demand, origin)
             part = Part(variables, constraints, np.arange(60 + hubs), ceiling=99)
-            list(branch._bound_root(part, branch._Worker(part, 99)))
+            list(lagrangian.raise_bound(part))
             bounds.append(part.bound)
         assert bounds[1] >= bounds[0] + 2
+
+
+def test_bit_sets_over_thousands_of_variables():
+    """Then only two picks are tried at once."""
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        members = rng.random((14 + seed % 10, 1500)) < 0.25
+        low = (members * np.arange(1500)).astype(np.int32)
+        demand, origin = np.ones(len(low), np.int32), np.zeros((len(low), 2), np.int32)
+        variables = Variables.in_groups([1] * 1500)
+        missed = packed(~members.T)[:, 0]
+        pairs = np.unique(missed[:, None] & missed)
+        optimum = 2 if pairs[0] == 0 else 3
+        assert missed.all()
+        assert any(not (pairs & third).all() for third in missed)
+        assert_bit_sets_agree(optimum, variables, Constraints(low, low + members, demand, origin))
+
+
+def sparse_clauses(seed):
+    rng = np.random.default_rng(seed)
+    return [rng.choice(300, 12, replace=False).tolist() for _ in range(80)]
+
+
+def test_plain_clauses_keep_all_their_variables_as_ranges():
+    clauses = sparse_clauses(0)
+    rows = ClauseProblem(clauses, np.ones(300, np.int64)).violated(np.arange(0), 80, Effort())
+    found = [sorted(v for members in ranges for v in members) for ranges, _ in rows.rows()]
+    assert sorted(found) == sorted(map(sorted, clauses))
+
+
+def test_exact_swaps_keep_the_losses_right():
+    for seed in range(10):
+        problem = ClauseProblem(sparse_clauses(seed), np.ones(300, np.int64))
+        constraints = problem.violated(np.arange(0), 80, Effort())
+        search = LocalSearch(problem.variables, np.arange(300), np.random.default_rng(seed))
+        search.add(constraints)
+        ceiling = 301
+        while search.find_cover(ceiling, 1_000_000)[0]:
+            ceiling = len(search.choice)
+            assert_cover(search.choice, ceiling, problem.variables, constraints)
+        walk, chosen = search._walk, search.choice[:, None, None]
+        holds = ((constraints.low <= chosen) & (chosen < constraints.high)).any(axis=2)
+        assert walk.n.sparse
+        assert (
+            (holds & (holds.sum(axis=0) == 1)) @ walk.weight[:80] == walk.loss[search.choice]
+        ).all()

@@ -79,7 +79,8 @@ def test_a_sweep_passes_answers_and_bounds_on():
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_serial_joblib_and_dask_agree():
+def test_serial_joblib_and_dask_agree(monkeypatch):
+    monkeypatch.setattr("rsbool.boolean.engines.branch.team.SOLO_WORK", 0)
     distributed = pytest.importorskip("distributed")
     given = {"s": "all", "seeds": [0, 1], "work_limit": 20_000, "methods": ["md-random", "exact"]}
     given["heuristics"] = {"all": lambda matrix, s, seed: rb.candidate_cuts(matrix)}

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rsbool.arrays import Ints
-from rsbool.boolean.bits import packed, words_for
-from rsbool.boolean.constraints import Constraints
+from rsbool.arrays import Ints, signed
+from rsbool.boolean.bits import set_bits, words_for
+from rsbool.boolean.constraints import Clauses, Constraints
 from rsbool.boolean.effort import SLICE, Effort
 from rsbool.jit import helper, kernel
 
@@ -12,11 +12,21 @@ _RUN = 32  # clauses compared at once, in vector instructions
 
 
 def as_words(clauses: Constraints, variables: int) -> Ints:
-    words = np.empty((len(clauses), max(words_for(variables), 1)), np.int64)
-    step = 10**7 // (variables + 1) + 1
-    for start in range(0, len(clauses), step):
-        words[start : start + step] = packed(clauses[start : start + step].members(variables))
+    words = np.zeros((len(clauses), max(words_for(variables), 1)), np.int64)
+    _set_ranges(np.ascontiguousarray(clauses.low), np.ascontiguousarray(clauses.high), words)
     return words
+
+
+@kernel
+def _set_ranges(low: Ints, high: Ints, words: Ints) -> None:
+    for c in range(len(low)):
+        for g in range(low.shape[1]):
+            if high[c, g]:
+                set_bits(words[c], signed(low[c, g]), signed(high[c, g]))
+
+
+def as_clauses(constraints: Constraints, variables: int) -> Clauses:
+    return Clauses(as_words(constraints, variables), constraints.demand, constraints.origin)
 
 
 def absorbed(clauses: Ints, effort: Effort) -> Ints:

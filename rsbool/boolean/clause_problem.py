@@ -6,7 +6,8 @@ from itertools import chain
 import numpy as np
 
 from rsbool.arrays import Ints
-from rsbool.boolean.constraints import Constraints, Variables
+from rsbool.boolean.bit_clauses import as_clauses
+from rsbool.boolean.constraints import Clauses, Constraints, Variables
 from rsbool.boolean.effort import Effort
 from rsbool.errors import TooLargeError
 
@@ -49,14 +50,25 @@ class ClauseProblem:
         clause = np.repeat(np.arange(len(self._starts)), self._lengths)
         return ClauseGains(self._members, clause, len(self.variables))
 
+    @property
+    def scan_work(self) -> int:
+        return len(self._members)
+
+    def tightest(self, limit: int, effort: Effort) -> Clauses:
+        return as_clauses(self.violated(np.zeros(0, np.int64), limit, effort), len(self.variables))
+
     def violated(self, choice: Ints, limit: int, effort: Effort) -> Constraints:
         effort.spend(2 * len(self._members))
         rows = self._open(choice)[:limit]
         low, high = np.zeros((2, len(rows), len(self.variables.group_cost)), np.int32)
-        for row, c in enumerate(rows):
-            members = self._members[self._starts[c] : self._starts[c] + self._lengths[c]]
-            groups, first, count = np.unique(self.variables.group[members], True, False, True)
-            low[row, groups], high[row, groups] = members[first], members[first] + count
+        lengths = self._lengths[rows]
+        row = np.repeat(np.arange(len(rows)), lengths)
+        shifts = self._starts[rows] - np.cumsum(lengths) + lengths
+        members = self._members[np.arange(len(row)) + shifts[row]]
+        ranges = row, self.variables.group[members]
+        np.maximum.at(high, ranges, members + 1)
+        np.maximum.at(low, ranges, high[ranges] - members)  # its width, for now
+        low[ranges] = high[ranges] - low[ranges]
         origin = np.stack([rows, rows], axis=1).astype(np.int32)
         return Constraints(low, high, np.ones(len(rows), np.int32), origin)
 

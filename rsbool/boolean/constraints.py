@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -106,14 +106,6 @@ class Constraints:
         present = high > low
         return Constraints(low * present, high * present, self.demand, self.origin)
 
-    def members(self, variables: int) -> Flags:
-        """For each constraint, which variables it holds."""
-        edges = np.zeros((len(self), variables + 1), np.int8)
-        rows = np.nonzero(self.present)[0]
-        edges[rows, self.low[self.present]] += 1
-        edges[rows, self.high[self.present]] -= 1
-        return np.cumsum(edges[:, :-1], axis=1, dtype=np.int8) > 0
-
     def rows(self) -> Iterator[tuple[list[range], int]]:
         """Each constraint as its non-empty ranges and its demand, in Python integers."""
         for low, high, demand in zip(self.low, self.high, self.demand.tolist(), strict=True):
@@ -121,10 +113,47 @@ class Constraints:
             yield [range(start, stop) for start, stop in ends if stop > start], demand
 
 
+class Clauses(NamedTuple):
+    """Constraints as bit sets: a row of words for each, with a bit for each of its variables."""
+
+    words: Ints
+    demand: Ints
+    origin: Ints
+
+    def joined(self, *others: Clauses) -> Clauses:
+        return Clauses(*map(np.concatenate, zip(self, *others, strict=True)))
+
+    @property
+    def widths(self) -> Ints:
+        return np.asarray(np.bitwise_count(self.words.view(np.uint64)).sum(axis=1, dtype=np.uint32))
+
+    def narrowest(self, limit: int) -> Clauses:
+        order = np.argsort(self.widths.clip(max=65_535).astype(np.uint16), kind="stable")[:limit]
+        return Clauses(*(array[order] for array in self))
+
+    def distinct(self) -> Clauses:
+        """The first of each kind, in order. Two that differ may rarely count as one."""
+        salt = np.random.PCG64(0).random_raw(self.words.shape[1] + 1) | np.uint64(1)
+        mixed = np.c_[self.words, self.demand].view(np.uint64)
+        keys = ((mixed ^ mixed >> np.uint64(31)) * salt).sum(axis=1)
+        first = np.sort(np.unique(keys, return_index=True)[1])
+        return Clauses(*(array[first] for array in self))
+
+
+NO_SUPPLY = 2**62
+
+
 class Problem(Protocol):
     """A monotone formula that is too large to write out, behind one question."""
 
     variables: Variables
+
+    @property
+    def scan_work(self) -> int:
+        """About what `tightest` takes; NO_SUPPLY if it is not to be asked."""
+
+    def tightest(self, limit: int, effort: Effort) -> Clauses:
+        """So many of the narrowest constraints, or all, in order."""
 
     def violated(self, choice: Ints, limit: int, effort: Effort) -> Constraints:
         """Up to `limit` of the tightest constraints that `choice` violates; none if valid."""

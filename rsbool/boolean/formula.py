@@ -13,8 +13,8 @@ from pysat.formula import CNF, WCNF
 
 from rsbool.arrays import Ints
 from rsbool.boolean.absorb import absorb
-from rsbool.boolean.bit_clauses import as_words
-from rsbool.boolean.constraints import Constraints, Variables
+from rsbool.boolean.bit_clauses import as_clauses, as_words
+from rsbool.boolean.constraints import Clauses, Constraints, Variables
 from rsbool.boolean.effort import Effort
 from rsbool.boolean.encoding import Clause, CnfEncoder, Size, written_size
 from rsbool.boolean.enumeration.mmcs import HittingSets, named_sets
@@ -171,6 +171,13 @@ class Listed:
 
     variables: Variables
     constraints: Constraints
+
+    @property
+    def scan_work(self) -> int:
+        return self.constraints.low.size
+
+    def tightest(self, limit: int, effort: Effort) -> Clauses:
+        return as_clauses(self.violated(np.zeros(0, np.int64), limit, effort), len(self.variables))
 
     def violated(self, choice: Ints, limit: int, effort: Effort) -> Constraints:
         effort.spend(10 * self.constraints.low.size)

@@ -7,7 +7,8 @@ The working set is part of the problem, so a bound on it is a bound on the probl
 
 import numpy as np
 
-from rsbool.boolean.constraints import Constraints, Problem
+from rsbool.boolean.bit_search import BitSearch
+from rsbool.boolean.constraints import NO_SUPPLY, Constraints, Problem
 from rsbool.boolean.effort import SLICE
 from rsbool.boolean.engines.local.search import LocalSearch
 from rsbool.boolean.incumbent import Incumbent
@@ -17,6 +18,7 @@ from rsbool.boolean.pruning import prune
 FIRST_TURN = 1_000_000  # steps; later turns grow with the work done
 BATCH = 50  # constraints added for one failed cover
 NEAR = 0.6  # with the bound below this share of the cost, local search gets most of the work
+FIRST_LOSS, LEAST_SHARE = 0.12, 0.03  # of the work on bounds, for the way that is behind
 
 
 class ImplicitHittingSet:
@@ -25,6 +27,9 @@ class ImplicitHittingSet:
     ) -> None:
         self.problem, self.best, self.effort, self.prover = problem, best, best.effort, prover
         self.local = LocalSearch(problem.variables, best.choice, random)
+        self.bits = BitSearch(problem, best, prover.workers)
+        self.bit_share = 0.5 * prover.on_bit_sets
+        self.bit_credit = 0.0  # the steps that the search on bit sets is owed
         self.proof: Proof | None = None
         self.proof_is_stale = False  # its constraints are known to have too cheap a cover
 
@@ -33,23 +38,28 @@ class ImplicitHittingSet:
         try:
             nothing = self.best.choice[:0]
             self.local.add(known or self.problem.violated(nothing, 4 * BATCH, self.effort))
-            if known:  # they may well prove what they proved before
+            if known or self.problem.scan_work < NO_SUPPLY:  # no need to wait for a working set
                 self._try_to_prove(FIRST_TURN)
             while not self.best.proven:
                 self._take_turns(max(FIRST_TURN, self.effort.steps // 4))
         finally:
             self._drop_proof()
+            self.bits.close()
             self.best.working_set = self.local.constraints
 
     def _take_turns(self, turn: int) -> None:
-        if self.best.bound < NEAR * self.best.cost:
+        gap = (self.best.cost - self.best.bound) / self.problem.variables.cost.min()
+        if self.best.bound < NEAR * self.best.cost and gap > 2:
             self._search_locally(turn)
             self._try_to_prove(turn // 2)
             return
         # The fewer sizes are left to try, the less local search can gain.
-        gap = (self.best.cost - self.best.bound) / self.problem.variables.cost.min()
+        before = self.effort.steps
         stalled = self._search_locally(max(FIRST_TURN, int(turn * min(gap / 6, 1) ** 2)))
-        self._try_to_prove(turn if stalled else turn // 4)
+        if self.bit_share > 0.5:  # which does not wait for the working set
+            self._try_to_prove(max(turn, 2 * (self.effort.steps - before)))
+        else:
+            self._try_to_prove(turn if stalled else turn // 4)
 
     def _search_locally(self, patience: int) -> bool:
         """Look for cheaper covers; whether it went `patience` steps without finding any."""
@@ -73,24 +83,54 @@ class ImplicitHittingSet:
         self.best.improve(choice, self.problem.variables.cost_of(choice))
 
     def _try_to_prove(self, steps: int) -> None:
+        """The two ways to a bound race, and whichever raised it last gets most of the work."""
+        until = self.effort.steps + steps
+        while not self.best.proven and self.effort.steps < until:
+            if self.bits.supply_if_due():  # the race starts anew
+                self.bit_share, self.bit_credit = max(self.bit_share, 0.5), FIRST_TURN
+                until = self.effort.steps + steps
+            before, bound = self.effort.steps, self.best.bound
+            on_bits = self.bit_credit > self.bits.cost_of_starting(len(self.local))
+            if on_bits:
+                self._search_bit_sets(min(int(self.bit_credit) + FIRST_TURN, SLICE))
+            elif not self._bound_working_set():
+                return
+            work = self.effort.steps - before
+            self.bit_credit += work * self.bit_share - work * on_bits
+            if self.best.bound > bound and self.bit_share:
+                self._reward(on_bits)
+
+    def _reward(self, on_bits: bool) -> None:
+        """A loser's share halves with each further loss."""
+        losing = 1 - self.bit_share if on_bits else self.bit_share
+        losing = max(losing / 2, LEAST_SHARE) if losing < 0.5 else FIRST_LOSS
+        self.bit_share = 1 - losing if on_bits else losing
+
+    def _search_bit_sets(self, allowance: int) -> None:
+        violated = self.bits.advance(self.local.constraints, allowance)
+        if violated:
+            self.local.add(violated)
+
+    def _bound_working_set(self) -> bool:
+        """One slice; False once that has led to a cover for the local search."""
         best = self.best
         # A stale proof cannot finish, but one that has just begun will at least give a bound.
         if self.proof is None or (
             self.proof_is_stale and (self.proof.well_under_way or self.proof.bound >= best.cost - 1)
         ):
             self._drop_proof()
-            self.proof = Proof(self.problem.variables, self.local.constraints, self.prover)
+            working_set = self.local.constraints
+            self.proof = Proof(self.problem.variables, working_set, self.prover, best.bound)
             self.proof_is_stale = False
-        until = self.effort.steps + steps
-        while not best.proven and self.effort.steps < until:
-            work = self.proof.advance(best.cost)
-            if self.proof.bound > best.bound:
-                best.raise_bound(self.proof.bound, self.proof.witnesses)
-            if self.proof.cover is not None:
-                self.local.move_to(self.proof.cover)
-                self._drop_proof()
-                return
-            self.effort.spend(work)
+        work, cover = self.proof.advance(best.cost), self.proof.cover
+        if self.proof.bound > best.bound:
+            best.raise_bound(self.proof.bound, self.proof.witnesses)
+        if cover is not None:
+            self.local.move_to(cover)
+            self._drop_proof()
+        idle = bool(self.proof and self.proof.exhausted and not work)
+        self.effort.spend(work)
+        return cover is None and not idle
 
     def _drop_proof(self) -> None:
         if self.proof:

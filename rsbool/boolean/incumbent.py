@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rsbool.arrays import Ints
-from rsbool.boolean.constraints import Constraints
+from rsbool.boolean.constraints import Clauses, Constraints
 from rsbool.boolean.effort import Effort, Limit
 
 
@@ -41,6 +41,7 @@ class Incumbent:
         self.choice, self.cost, self.bound, self.effort = choice, cost, bound, effort
         self.history = [self.progress]
         self.witnesses: Ints | None = None  # the origins of constraints that force the bound
+        self.clauses: Clauses | None = None  # those constraints, if it was proven on bit sets
         self.working_set: Constraints | None = None
 
     @property
@@ -60,6 +61,8 @@ class Incumbent:
         self.choice, self.cost = choice, cost
         self.history.append(self.progress)
 
-    def raise_bound(self, bound: int, witnesses: Ints | None = None) -> None:
-        self.bound, self.witnesses = bound, witnesses
+    def raise_bound(
+        self, bound: int, witnesses: Ints | None = None, clauses: Clauses | None = None
+    ) -> None:
+        self.bound, self.witnesses, self.clauses = bound, witnesses, clauses
         self.history.append(self.progress)

@@ -3,25 +3,33 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from typing import NamedTuple
 
 import numpy as np
 
 from rsbool.arrays import Ints
 from rsbool.boolean.constraints import Constraints, Variables
 from rsbool.boolean.effort import Steps
+from rsbool.boolean.engines.branch.team import ALONE, Workers
 from rsbool.boolean.presolve import Part, presolve
 
-Prover = Callable[[Part], Steps]  # raises a part's bound until it is settled
+
+class Prover(NamedTuple):
+    search: Callable[[Part, Workers], Steps]  # raises a part's bound until it is settled
+    on_bit_sets: bool  # whether the search on bit sets runs beside it
+    workers: Workers = ALONE
 
 
 class Proof:
     """Raises `bound` towards the least cost of a cover. On getting there it sets `cover`."""
 
-    def __init__(self, variables: Variables, constraints: Constraints, prover: Prover) -> None:
-        self.bound = 0
+    def __init__(
+        self, variables: Variables, constraints: Constraints, prover: Prover, known: int = 0
+    ) -> None:
+        self.bound, self._known = 0, known
         self.cover: Ints | None = None
         self.witnesses = constraints.origin  # of constraints that force the bound
-        self._ceiling = 0
+        self._ceiling, self.exhausted = 0, False
         self._useful_work = self._idle_work = 0  # up to the last gain, and since
         self._steps = self._run(variables, constraints, prover)
 
@@ -46,20 +54,28 @@ class Proof:
     def _run(self, variables: Variables, constraints: Constraints, prover: Prover) -> Steps:
         forced, parts, self.witnesses = yield from presolve(variables, constraints)
         total = self.bound = variables.cost_of(forced)  # and every part's bound
+        if len(parts) == 1:  # then no smaller budget need be refuted again
+            total = self.bound = max(total, self._known)
+            parts[0].bound = total - variables.cost_of(forced)
         with ExitStack() as running:
             turns: deque[tuple[Part, Steps]] = deque()
             for part in parts:
                 part.ceiling = self._ceiling
-                turns.append((part, running.enter_context(closing(prover(part)))))
+                turns.append(
+                    (part, running.enter_context(closing(prover.search(part, prover.workers))))
+                )
             while turns and total < self._ceiling:
                 part, search = turns.popleft()
                 others = total - part.bound
                 part.ceiling = min(part.ceiling, self._ceiling - others)
-                work = next(search, 0)
+                work = next(search, None)
+                if work is None and not part.settled:  # its engine can do no more
+                    self.exhausted = True
+                    continue
                 total = self.bound = others + part.bound
                 if not part.settled:
                     turns.append((part, search))
-                yield work
-        if total < self._ceiling:
+                yield work or 0
+        if total < self._ceiling and not self.exhausted:
             covers = [part.original[part.cover] for part in parts]
             self.cover = np.sort(np.concatenate([forced, *covers]))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from rsbool.arrays import Flags, Ints
-from rsbool.boolean.constraints import Constraints, Problem, Variables
+from rsbool.boolean.bits import packed
+from rsbool.boolean.constraints import Clauses, Constraints, Problem, Variables
 from rsbool.boolean.effort import Effort
 
 
@@ -27,6 +28,19 @@ class Restricted:
         )
         self._required = Constraints(
             bounds[:-1] * one_group, bounds[1:] * one_group, demand, origin
+        )
+
+    @property
+    def scan_work(self) -> int:
+        return self._problem.scan_work
+
+    def tightest(self, limit: int, effort: Effort) -> Clauses:
+        """Those that no free variable is in. The others come up as they are violated."""
+        found, count = self._problem.tightest(limit, effort), len(self.variables)
+        free, allowed = np.isin(np.arange(count), self.free), ~self._forbidden[self.variables.group]
+        kept = ~(found.words & packed(free[None])).any(axis=1)
+        return Clauses(
+            found.words[kept] & packed(allowed[None]), found.demand[kept], found.origin[kept]
         )
 
     def violated(self, choice: Ints, limit: int, effort: Effort) -> Constraints:

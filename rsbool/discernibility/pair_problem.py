@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
 from rsbool.arrays import Ints
-from rsbool.boolean.constraints import Constraints
+from rsbool.boolean.bit_clauses import as_clauses
+from rsbool.boolean.constraints import NO_SUPPLY, Clauses, Constraints
 from rsbool.boolean.effort import Effort
 from rsbool.discernibility.matrix import Discernibility
 from rsbool.discernibility.relation import ANYWHERE, MOST_WANTED, Scanner
 from rsbool.discernibility.separators import Separators
 
+MOST_CLASSES = 33  # that the free bound looks at
 PARTNERS_SAMPLED = 32  # the tightest pair of an object is sought among so many
 
 
@@ -26,6 +29,13 @@ class PairProblem:
     @cached_property
     def scanner(self) -> Scanner:
         return self.matrix.relation.scanner(self.separators)
+
+    @property
+    def scan_work(self) -> int:
+        return NO_SUPPLY
+
+    def tightest(self, limit: int, effort: Effort) -> Clauses:
+        return as_clauses(self.violated(np.zeros(0, np.int64), limit, effort), len(self.variables))
 
     def violated(self, choice: Ints, limit: int, effort: Effort) -> Constraints:
         batches, wanted = [], MOST_WANTED if limit > 1 else 1
@@ -64,3 +74,17 @@ class PairProblem:
         given = given[((given >= 0) & (given < len(self.matrix.table))).all(axis=1)]
         constraints = self.constraints_of(given[self.scanner.must_discern(given)].astype(np.int32))
         return constraints[constraints.demand > 0]
+
+    def free_bound(self) -> tuple[int, Ints]:
+        """How many variables it takes to make a cell for each of some objects that must all be
+        discerned from each other; and their pairs."""
+        firsts = np.unique(self.matrix.table.classes, return_index=True)[1][:MOST_CLASSES].tolist()
+        if len(firsts) < 3:
+            return 0, np.zeros((0, 2), np.int32)
+        origin = self.constraints_among(list(combinations(firsts, 2))).origin
+        due, clique = set(map(tuple, origin.tolist())), [firsts[0]]
+        for y in firsts[1:]:
+            clique += [y] * all((x, y) in due for x in clique)
+        cells = np.sort(self.separators.cells)[::-1][: len(clique)]
+        needed = np.searchsorted(np.cumprod([1, *cells], dtype=float), len(clique))
+        return int(needed), origin[np.isin(origin, clique).all(axis=1)]

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from rsbool.arrays import Flags, Ints
+from rsbool.boolean.constraints import Clauses
 from rsbool.boolean.effort import Effort
 from rsbool.choices import Preserve
 from rsbool.discernibility.labels import labels_for
@@ -82,6 +83,9 @@ class Differences(Protocol):
 
     def clauses(self, known: Ints, effort: Effort) -> Ints:
         """Rows of words. Short `known` clauses speed the scan up."""
+
+    def tightest(self, limit: int, effort: Effort) -> Clauses:
+        """So many of the shortest clauses of those pairs, in order and not absorbed."""
 
 
 class Relation(ABC):
@@ -163,6 +167,11 @@ class Relation(ABC):
 
     @abstractmethod
     def differences(self, core: Ints) -> Differences: ...
+
+    @property
+    @abstractmethod
+    def scan_work(self) -> int:
+        """About the steps that `differences` take to visit all pairs."""
 
     def pairs_left_by(self, attributes: Sequence[int] | Ints) -> int:
         """How many of the pairs these attributes leave undiscerned."""

@@ -46,6 +46,13 @@ class Separators:
             if len(separators) and separators[-1] == FREE
         }
 
+    @property
+    def cells(self) -> Ints:
+        """By variable, into how many parts it divides the codes."""
+        lengths, local = list(map(len, self.by_attribute)), np.concatenate(self.by_attribute)
+        named = (local + np.repeat(self.first_variable[:-1], lengths))[local != FREE]
+        return np.bincount(named, minlength=len(self.variables)) + 1
+
     def below_each(self, offset: Ints) -> Ints:
         """By position, the variable below it; one past the last variable stands for FREE.
 

@@ -1,8 +1,12 @@
 """The discernibility function as a problem for the solver: a variable for each attribute."""
 
+from functools import cached_property
+
 import numpy as np
 
 from rsbool.arrays import Ints
+from rsbool.boolean.constraints import Clauses
+from rsbool.boolean.effort import Effort
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.discernibility.pair_problem import PairProblem
 from rsbool.discernibility.separators import Separators
@@ -20,6 +24,13 @@ class ReductProblem(PairProblem):
         super().__init__(
             matrix, Separators.of_attributes([a.code_count for a in matrix.attributes])
         )
+
+    @cached_property
+    def scan_work(self) -> int:
+        return self.matrix.relation.scan_work
+
+    def tightest(self, limit: int, effort: Effort) -> Clauses:
+        return self.matrix.relation.differences(np.zeros(0, np.int64)).tightest(limit, effort)
 
     def names_of(self, choice: Ints) -> tuple[str, ...]:
         return tuple(self.matrix.attributes[a].name for a in choice.tolist())

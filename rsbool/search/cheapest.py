@@ -51,7 +51,10 @@ def cheapest(
         return choice, known
 
     choice, known = driver.start(first_answer)
-    best = driver.solve(restricted, choice, restrictions.in_amounts, bound, known)
+    cells, clique = problem.free_bound() if restrictions.plain and len(choice) > 1 else (0, None)
+    best = driver.solve(restricted, choice, restrictions.in_amounts, max(bound, cells), known)
+    if best.witnesses is None and best.bound == cells > 1:
+        best.witnesses = clique
     if len(free):
         best.choice = restrictions.pruned(problem, [*free.tolist(), *best.choice.tolist()])
     return best
@@ -62,5 +65,4 @@ def all_cheapest(driver: Driver, problem: PairProblem, start: Callable[[], Ints]
     best = driver.solve(problem, start())
     if best.stopped_by:
         raise LimitReached(best.stopped_by, driver.effort)
-    known = best.working_set or Constraints.none(len(problem.matrix.attributes))
-    yield from cheapest_choices(problem, best.choice, known, driver.effort)
+    yield from cheapest_choices(problem, best)

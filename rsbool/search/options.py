@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from rsbool.boolean.effort import Effort
-from rsbool.boolean.engines.branch.search import Workers
+from rsbool.boolean.engines.branch.team import Workers
 from rsbool.boolean.engines.registry import ENGINES
 from rsbool.boolean.incumbent import Progress
 from rsbool.boolean.lower_bound import Prover
@@ -72,14 +72,14 @@ class Options:
 
     @contextmanager
     def prover(self) -> Iterator[Prover]:
-        search = ENGINES[self.engine].search
+        prover = ENGINES[self.engine].prover
         if self.scheduler is None:
-            yield lambda part: search(part, Workers(self.cores))
+            yield prover._replace(workers=Workers(self.cores))
             return
         with connected(self.scheduler) as client:
             threads = min(sum(client.nthreads().values()), MOST_CORES)
             workers = Workers(max(threads, 1), client.get_executor(pure=False))
-            yield lambda part: search(part, workers)
+            yield prover._replace(workers=workers)
 
 
 OPTIONS = tuple(field.name for field in fields(Options))

@@ -6,6 +6,7 @@ from enum import StrEnum
 from math import isfinite
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from rsbool.arguments import check_arguments
@@ -136,7 +137,11 @@ def outcome(
 ) -> dict[str, Any]:
     """The fields of a `Result` that a valid answer settles."""
     units = restrictions.units_of(problem, best.choice)
-    pairs = [] if best.witnesses is None else best.witnesses.tolist()
+    # That an attribute is required is a constraint too, but of no pair.
+    pairs = (
+        np.zeros((0, 2), np.int64) if best.witnesses is None else best.witnesses.astype(np.int64)
+    )
+    keys = np.unique((pairs[:, 0] << 32 | pairs[:, 1])[pairs[:, 0] >= 0])
     question = Question.of(problem.matrix, **restrictions.record, epsilon=epsilon)
     return {
         "size": len(best.choice),
@@ -146,8 +151,7 @@ def outcome(
         "stopped_by": best.stopped_by,
         "preserve": problem.matrix.preserve,
         "history": tuple(map(restrictions.in_amounts, best.history)),
-        # That an attribute is required is a constraint too, but of no pair.
-        "certificate": tuple(sorted({(x, y) for x, y in pairs if x >= 0})),
+        "certificate": tuple(zip((keys >> 32).tolist(), (keys & 0xFFFFFFFF).tolist(), strict=True)),
         "constrained": question.constrained,
         "question": question,
         "seconds": best.effort.seconds,

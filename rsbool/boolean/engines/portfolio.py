@@ -5,7 +5,7 @@ from contextlib import closing
 from rsbool.boolean.effort import SLICE, Steps
 from rsbool.boolean.engines import maxsat
 from rsbool.boolean.engines.branch import search as branch
-from rsbool.boolean.engines.branch.search import Workers
+from rsbool.boolean.engines.branch.team import Workers
 from rsbool.boolean.presolve import Part
 
 HEAD_START = 3_000_000  # steps of branching before MaxSAT gets a turn; most parts need fewer
@@ -27,7 +27,7 @@ def search(part: Part, workers: Workers) -> Steps:
         branched = credit = fruitless = 0.0
         while not part.settled:
             if credit < SLICE // 4:
-                work = next(branching, 0)
+                work = next(branching, SLICE)  # past its limits it leaves the work to MaxSAT
                 branched += work
                 picks = part.bound / part.variables.cost.min()
                 share = min(max((picks / EVEN_PICKS) ** 5, 0.02), 3)

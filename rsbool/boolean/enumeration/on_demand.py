@@ -6,18 +6,20 @@ last. The answers are remembered, so that later passes do not repeat them.
 """
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 
 from rsbool.arrays import Ints
 from rsbool.boolean.absorb import absorb
-from rsbool.boolean.bit_clauses import absorbed, as_words
+from rsbool.boolean.bit_clauses import absorbed, as_clauses, as_words
 from rsbool.boolean.bits import unpacked
-from rsbool.boolean.constraints import Constraints, Problem, Variables
-from rsbool.boolean.effort import Effort
-from rsbool.boolean.engines.branch import search as branch
+from rsbool.boolean.constraints import Constraints, Problem
+from rsbool.boolean.effort import SLICE, Effort
+from rsbool.boolean.engines.branch.bit_tree import BitTree
+from rsbool.boolean.engines.branch.path import FOUND, REFUTED, ROOT, Tree
+from rsbool.boolean.engines.branch.range_tree import MOST_VARIABLES, RangeTree
 from rsbool.boolean.enumeration.mmcs import HittingSets
+from rsbool.boolean.incumbent import Incumbent
 from rsbool.boolean.presolve import Part
 
 BATCH = 200
@@ -60,54 +62,37 @@ def _violated_clauses(violated: Constraints, choice: Ints) -> Constraints:
     return violated.only(rank < wanted[:, None], np.ones(len(violated), np.int32))
 
 
-def cheapest_choices(
-    problem: Problem, best: Ints, known: Constraints, effort: Effort
-) -> Iterator[Ints]:
-    """All valid choices that cost as little as `best`, which must be a cheapest one.
-
-    Branch and bound skips a cover that one swap within a group turns into another, so the
-    covers that it lists are closed under such swaps here.
-    """
-    variables, budget = problem.variables, problem.variables.cost_of(best)
-    seen: set[bytes] = set()
-    known = Constraints.join([known, problem.violated(best[:0], BATCH, effort)])
+def cheapest_choices(problem: Problem, best: Incumbent) -> Iterator[Ints]:
+    """All valid choices that cost as little as the proven incumbent, by the tree that proved it."""
+    variables, effort, seen = problem.variables, best.effort, {best.choice.tobytes()}
+    yield best.choice
+    if not best.cost:
+        return
+    known = best.working_set or Constraints.none(len(variables.group_cost))
+    known = Constraints.join([known, problem.violated(best.choice[:0], BATCH, effort)])
     while True:
         known = effort.finish(absorb(known))
-        part = Part(variables, known, np.arange(len(variables)))
-        misses = 0
-        for listed in chain([best], branch.covers(part, budget, effort) if budget else ()):
-            waiting = [listed]
-            while waiting:
-                choice = waiting.pop()
-                if choice.tobytes() in seen:
-                    continue
-                spare = known.hit_by(choice).sum(axis=1) - known.demand
-                if (spare < 0).any():
-                    continue
-                violated = problem.violated(choice, BATCH, effort)
-                if len(violated):
-                    known, misses = Constraints.join([known, violated]), misses + 1
-                    continue
+        missed: list[Constraints] = []
+        tree = _listing_tree(problem, known, best)
+        tree.start(ROOT, best.cost)
+        while tree.outcome != REFUTED and len(missed) <= MISSES_PER_PASS + len(seen) // 100:
+            effort.spend(tree.advance(SLICE))
+            choice = tree.cover
+            if tree.outcome != FOUND or choice.tobytes() in seen:
+                continue
+            if len(violated := problem.violated(choice, BATCH, effort)):
+                missed.append(violated)
+            else:
                 seen.add(choice.tobytes())
                 yield choice
-                waiting += _swaps(variables, known[spare == 0], choice)
-            if misses > MISSES_PER_PASS:
-                break
-        if not misses:
+        if not missed:
             return
+        known = Constraints.join([known, *missed])
 
 
-def _swaps(variables: Variables, tight: Constraints, choice: Ints) -> Iterator[Ints]:
-    """The covers that differ in one variable of one group. `tight` are met with none to spare."""
-    for position, v in enumerate(choice.tolist()):
-        g = variables.group[v]
-        low, high = tight.low[:, g], tight.high[:, g]
-        alone = (np.searchsorted(choice, low) == position) & (
-            np.searchsorted(choice, high) == position + 1
-        )
-        first, stop = np.searchsorted(variables.group, [g, g + 1])
-        for other in range(low[alone].max(initial=first), high[alone].min(initial=stop)):
-            if other not in choice:
-                swapped = choice.copy()
-                swapped[position] = other
-                yield np.sort(swapped)
+def _listing_tree(problem: Problem, known: Constraints, best: Incumbent) -> Tree:
+    variables = problem.variables
+    if best.clauses is None and len(variables) <= MOST_VARIABLES:
+        return RangeTree(Part(variables, known, np.arange(len(variables))), best.cost, listing=True)
+    clauses = as_clauses(known, len(variables))
+    return BitTree(best.clauses.joined(clauses) if best.clauses else clauses, variables, best.cost)

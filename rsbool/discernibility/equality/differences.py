@@ -10,8 +10,10 @@ import numpy as np
 
 from rsbool.arrays import Counters, Ints
 from rsbool.boolean.bit_clauses import Kept, absorbed, contains_one
-from rsbool.boolean.bits import packed
+from rsbool.boolean.bits import lowest_bit, packed
+from rsbool.boolean.constraints import Clauses
 from rsbool.boolean.effort import SLICE, Effort
+from rsbool.boolean.lanes import bits, load, popcount
 from rsbool.discernibility.partition import Partition, sorted_by
 from rsbool.discernibility.relation import Relation
 from rsbool.jit import helper, kernel
@@ -46,23 +48,46 @@ class BitPlaneDifferences:
         self._start, self._stop = np.searchsorted(block, block), np.searchsorted(subblock, subblock)
         self.pairs = int((self._stop - self._start).sum())
 
-    def clauses(self, known: Ints, effort: Effort) -> Ints:
+    def _pairs(self) -> _Pairs:
         codes = self._relation.rows[self._objects]
-        bits = range(int(codes.max(initial=1)).bit_length() + 3 & ~3)
-        planes = np.stack([packed(codes >> bit & 1 > 0).T for bit in bits], axis=1)
+        needed = range(int(codes.max(initial=1)).bit_length() + 3 & ~3)
+        planes = np.stack([packed(codes >> bit & 1 > 0).T for bit in needed], axis=1)
         words, _, objects = planes.shape
-        survives, n = np.zeros(objects // 8 * 8 + 8, np.uint8), _PairCounters()
-        pairs = _Pairs(
+        survives = np.zeros(objects // 8 * 8 + 8, np.uint8)
+        return _Pairs(
             planes=np.ascontiguousarray(planes),
             start=self._start,
             stop=self._stop,
-            differing=np.zeros((words, objects), np.int64),
+            differing=np.zeros((words, objects + 64), np.int64),
             survives=survives,
             survive_words=survives.view(np.int64),
             clause=np.zeros(words, np.int64),
-            n=n,
+            n=_PairCounters(),
         )
-        units = packed(self._core[:, None] == np.arange(codes.shape[1]))
+
+    def tightest(self, limit: int, effort: Effort) -> Clauses:
+        pairs, room = self._pairs(), 2 * limit + len(self._objects)
+        n, widest = pairs.n, len(self._relation.attributes)
+        found = Clauses(
+            np.zeros((room, len(pairs.clause)), np.int64),
+            np.ones(room, np.int32),
+            np.zeros((room, 2), np.int32),
+        )
+        while n.object < len(self._objects):
+            _collect(pairs, found.words, found.origin, widest, 2 * limit, SLICE)
+            effort.spend(int(n.work))
+            if n.kept >= 2 * limit or n.object == len(self._objects):
+                kept = Clauses(*(array[: n.kept] for array in found)).narrowest(limit)
+                n.kept = len(kept.words)
+                found.words[: n.kept], found.origin[: n.kept] = kept.words, kept.origin
+                widest = int(kept.widths[-1]) - 1 if n.kept == limit else widest
+                effort.spend(10 * len(kept.words))
+        return kept._replace(origin=np.sort(self._objects[kept.origin], axis=1))
+
+    def clauses(self, known: Ints, effort: Effort) -> Ints:
+        pairs, objects = self._pairs(), len(self._objects)
+        n = pairs.n
+        units = packed(self._core[:, None] == np.arange(len(self._relation.attributes)))
         clauses = absorbed(known, effort)
         while n.object < objects:
             # Short clauses must come first. Sorting pays once the scan has cost as much.
@@ -83,12 +108,7 @@ def _scan(pairs: _Pairs, kept: Ints, full: int, allowance: int) -> None:
     n, clause = pairs.n, pairs.clause
     n.work = 0
     while n.object < len(pairs.start) and n.kept < full and n.work < allowance:
-        x = n.object
-        count = pairs.stop[x] - pairs.start[x]
-        for word in range(len(clause)):
-            for bit in range(0, pairs.planes.shape[1], 4):
-                planes, differing = pairs.planes[word, bit:], pairs.differing[word, :count]
-                _compare(planes, x, pairs.start[x], differing, -1 if bit else 0)
+        count = _compare_with_partners(pairs)
         survives = pairs.survives
         if len(clause) == 1 and n.kept:
             _sieve(pairs.differing[0, :count], kept[0], survives)
@@ -101,6 +121,43 @@ def _scan(pairs: _Pairs, kept: Ints, full: int, allowance: int) -> None:
                         _keep_if_new(pairs.differing, y, clause, kept, n)
         n.work += count * len(clause) + 10
         n.object += 1
+
+
+@kernel
+def _collect(
+    pairs: _Pairs, words: Ints, origin: Ints, widest: int, full: int, allowance: int
+) -> None:
+    """Keep each clause of 1 to `widest` attributes, with the places of its objects."""
+    n, differing = pairs.n, pairs.differing
+    n.work = 0
+    while n.object < len(pairs.start) and n.kept < full and n.work < allowance:
+        count = _compare_with_partners(pairs)
+        for start in range(0, count, 64):
+            widths = popcount(load(differing[0], start, 64))
+            for word in range(1, len(differing)):
+                widths = widths + popcount(load(differing[word], start, 64))
+            narrow = bits((widths > 0) & (widths <= widest))
+            narrow &= -1 if count - start >= 64 else (1 << count - start) - 1
+            while narrow:
+                y, narrow = start + lowest_bit(narrow), narrow & (narrow - 1)
+                for word in range(len(differing)):
+                    words[n.kept, word] = differing[word, y]
+                origin[n.kept, 0], origin[n.kept, 1] = n.object, pairs.start[n.object] + y
+                n.kept += 1
+        n.work += count * len(differing) + 10
+        n.object += 1
+
+
+@helper
+def _compare_with_partners(pairs: _Pairs) -> int:
+    """Fill `differing` for the current object; how many partners it has."""
+    x = pairs.n.object
+    count = int(pairs.stop[x] - pairs.start[x])
+    for word in range(len(pairs.clause)):
+        for bit in range(0, pairs.planes.shape[1], 4):
+            planes, differing = pairs.planes[word, bit:], pairs.differing[word, :count]
+            _compare(planes, x, pairs.start[x], differing, -1 if bit else 0)
+    return count
 
 
 @helper

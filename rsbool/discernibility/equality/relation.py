@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from rsbool.arrays import Flags, Ints
+from rsbool.boolean.bits import words_for
 from rsbool.discernibility.equality.attribute_gains import Refinement
 from rsbool.discernibility.equality.block_gains import BlockGains, uncut_blocks
 from rsbool.discernibility.equality.differences import BitPlaneDifferences
@@ -63,6 +64,10 @@ class Equality(Relation):
 
     def differences(self, core: Ints) -> Differences:
         return BitPlaneDifferences(self, self._distinct_objects, core)
+
+    @property
+    def scan_work(self) -> int:
+        return self.pair_count * words_for(len(self.attributes))
 
     def pairs_left_by(self, attributes: Sequence[int] | Ints) -> int:
         return Partition.by(self.codes, attributes).mixed_pairs(self.labels) - self._inseparable

@@ -5,6 +5,7 @@ import numpy as np
 from rsbool.arrays import Ints
 from rsbool.boolean.bit_clauses import absorbed
 from rsbool.boolean.bits import packed
+from rsbool.boolean.constraints import Clauses
 from rsbool.boolean.effort import Effort
 from rsbool.discernibility.ranges.scanner import SweepScanner
 from rsbool.discernibility.relation import ANYWHERE, MOST_WANTED
@@ -27,3 +28,13 @@ class SweptDifferences:
             if len(waiting) > 100:
                 kept, waiting = absorbed(np.concatenate([kept, *waiting]), effort), []
         return absorbed(np.concatenate([kept, *waiting]), effort)
+
+    def tightest(self, limit: int, effort: Effort) -> Clauses:
+        scanner, found = self._scanner, []
+        for pairs, _ in scanner.batches(self._core, 0, MOST_WANTED, effort.uncounted(), ANYWHERE):
+            words = packed(scanner.ranges(pairs).high > 0)
+            found.append(Clauses(words, np.ones(len(pairs), np.int32), pairs))
+            effort.spend(LISTING_COST * len(pairs))
+            if len(found) > 100:
+                found = [found[0].joined(*found[1:]).narrowest(limit)]
+        return found[0].joined(*found[1:]).narrowest(limit)

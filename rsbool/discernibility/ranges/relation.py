@@ -8,7 +8,7 @@ import numpy as np
 
 from rsbool.arrays import Flags, Ints
 from rsbool.choices import Preserve
-from rsbool.discernibility.ranges.differences import SweptDifferences
+from rsbool.discernibility.ranges.differences import LISTING_COST, SweptDifferences
 from rsbool.discernibility.ranges.gains import SweptAttributeGains, SweptCutGains
 from rsbool.discernibility.ranges.neighbourhoods import (
     Neighbourhoods,
@@ -78,6 +78,10 @@ class RangeRelation(Relation):
     def attribute_gains(self) -> AttributeGains:
         separators = self._by_attribute
         return SweptAttributeGains(self.scanner(separators), separators)
+
+    @property
+    def scan_work(self) -> int:
+        return LISTING_COST * self.pair_count
 
     def differences(self, core: Ints) -> Differences:
         return SweptDifferences(self.scanner(self._by_attribute), self.pair_count, core)

@@ -4,11 +4,14 @@ import numpy as np
 
 from rsbool.arrays import Ints
 from rsbool.boolean.constraints import Constraints, Variables
-from rsbool.boolean.engines.local.walk import Walk, WalkCounters, admit, find_cover
+from rsbool.boolean.engines.local.moves import find_cover
+from rsbool.boolean.engines.local.walk import Walk, WalkCounters, admit
 
 # The working set holds at most this many ranges (about 50 bytes each, with its copies).
 MOST_RANGES = 4_000_000
 LEAST_CAPACITY = 2000  # constraints, however many groups there are
+SHORT_COLUMN = 48  # exact swaps are made while no variable is in more constraints
+MOST_SPARSE = 100_000  # variables
 
 
 class LocalSearch:
@@ -19,6 +22,9 @@ class LocalSearch:
         self._groups = len(variables.group_cost)
         self._most = max(MOST_RANGES // self._groups, LEAST_CAPACITY)
         self._random = random
+        self._sparse = (
+            len(set(variables.group_cost.tolist())) == 1 and len(variables) <= MOST_SPARSE
+        )
         self._parts = [Constraints.none(self._groups)]
         self._start(choice, np.zeros(0, np.int64), room=0)
 
@@ -71,9 +77,15 @@ class LocalSearch:
         self._walk = Walk(
             group=self._variables.group,
             cost=self._variables.cost,
-            loss=np.zeros(count + 1, np.int64),
+            loss=np.zeros(count + 2, np.int64),
             moved_at=np.zeros(count + 1, np.int64),
             difference=np.zeros(count + 1, np.int64),
+            holding=np.empty((count, SHORT_COLUMN), np.uint32),
+            held=np.zeros(count, np.uint8),
+            start=np.zeros(self._groups, np.uint32),
+            stop=np.zeros(self._groups, np.uint32),
+            ranges=np.empty((self._groups * capacity, 3), np.uint32),
+            first_range=np.zeros(capacity + 1, np.uint32),
             low=np.zeros(by_range, np.int32),
             high=np.zeros(by_range, np.int32),
             hits=np.zeros(by_range, np.int32),
@@ -82,6 +94,7 @@ class LocalSearch:
             weight=np.zeros(capacity, np.int64),
             met=np.zeros(capacity, np.int32),
             met_sum=np.zeros(capacity, np.int32),
+            owner=np.zeros(capacity, np.uint32),
             open_at=np.zeros(capacity, np.int32),
             marks=marks,
             mark_words=marks.view(np.int64),
@@ -91,6 +104,7 @@ class LocalSearch:
                 chosen=len(choice),
                 cost=self._variables.cost_of(choice),
                 cheapest=int(self._variables.cost.min()),
+                sparse=self._sparse,
                 added=-1,
                 removed=-1,
                 random=int(self._random.integers(2**62)),
@@ -101,7 +115,7 @@ class LocalSearch:
     def _admit(self, constraints: Constraints, weights: Ints | int) -> None:
         walk, first = self._walk, len(self)
         new = slice(first, first + len(constraints))
-        walk.low[:, new], walk.high[:, new] = constraints.low.T, constraints.high.T
         walk.demand[new], walk.weight[new] = constraints.demand, weights
         walk.n.constraints = new.stop
-        admit(walk, first)
+        admit(walk, first, *map(np.ascontiguousarray, (constraints.low, constraints.high)))
+        self._sparse = bool(walk.n.sparse)

@@ -1,17 +1,16 @@
-"""The kernel of row-weighting local search: one step swaps a chosen variable for another.
+"""The state of row-weighting local search.
 
 A constraint is *open* while fewer of its ranges are hit than it demands, and gains weight with
 every step that it stays so. `loss[v]` is always the weight of the constraints that would open,
 or open further, without the chosen variable v.
 """
 
-from math import inf
 from typing import NamedTuple
 
 from numpy import int32
 
-from rsbool.arrays import Counters, Ints
-from rsbool.boolean.bits import lowest_bit, random_below
+from rsbool.arrays import Counters, Ints, signed
+from rsbool.boolean.bits import lowest_bit
 from rsbool.jit import helper, kernel
 
 
@@ -26,6 +25,7 @@ class WalkCounters(Counters):
     removed: int
     random: int
     work: int
+    sparse: int  # whether `holding` and `owner` are kept, for exact swaps
 
 
 class Walk(NamedTuple):
@@ -35,6 +35,14 @@ class Walk(NamedTuple):
     loss: Ints
     moved_at: Ints
     difference: Ints  # scratch; all zero between uses
+    holding: Ints  # the constraints that it is in,
+    held: Ints  # and how many
+    # By group; scratch: the ranges of one constraint, empty between uses
+    start: Ints
+    stop: Ints
+    # The ranges that are not empty, constraint by constraint: their group, low and high
+    ranges: Ints
+    first_range: Ints
     # By group and constraint
     low: Ints
     high: Ints
@@ -45,6 +53,7 @@ class Walk(NamedTuple):
     weight: Ints
     met: Ints  # ranges hit
     met_sum: Ints  # the sum of their groups
+    owner: Ints  # its only chosen variable; past the variables, for none and then for several
     open_at: Ints  # the position in `open`
     marks: Ints  # scratch bytes
     mark_words: Ints  # the same bytes, eight at a time
@@ -55,7 +64,7 @@ class Walk(NamedTuple):
 
 
 @helper
-def _charge(walk: Walk, c: int, amount: int) -> None:
+def charge(walk: Walk, c: int, amount: int) -> None:
     """Add to the loss of every variable that is alone in one of the ranges of c."""
     if walk.met[c] == 1:
         g = walk.met_sum[c]
@@ -84,7 +93,15 @@ def _close(walk: Walk, c: int) -> None:
 
 
 @helper
-def _flip(walk: Walk, v: int, sign: int) -> None:
+def _note_owner(walk: Walk, c: int) -> None:
+    alone = walk.met[c] == 1 and walk.hits[walk.met_sum[c], c] == 1
+    walk.owner[c] = (
+        walk.hit_sum[walk.met_sum[c], c] if alone else len(walk.cost) + (walk.met[c] > 0)
+    )
+
+
+@helper
+def flip(walk: Walk, v: int, sign: int) -> None:
     """Count v in (sign 1) or out (-1) of every constraint that holds it."""
     g, count = walk.group[v], walk.n.constraints
     low, high, hits, hit_sum = walk.low[g], walk.high[g], walk.hits[g], walk.hit_sum[g]
@@ -99,7 +116,7 @@ def _flip(walk: Walk, v: int, sign: int) -> None:
             found &= found - 1
             touched += 1
             if walk.met[c] <= walk.demand[c]:
-                _charge(walk, c, -walk.weight[c])
+                charge(walk, c, -walk.weight[c])
             hits[c] += sign
             hit_sum[c] += sign * v
             if hits[c] == (sign > 0):
@@ -110,71 +127,37 @@ def _flip(walk: Walk, v: int, sign: int) -> None:
                 elif sign < 0 and walk.met[c] == walk.demand[c] - 1:
                     _open(walk, c)
             if walk.met[c] <= walk.demand[c]:
-                _charge(walk, c, walk.weight[c])
+                charge(walk, c, walk.weight[c])
+            if walk.n.sparse:
+                _note_owner(walk, c)
     walk.moved_at[v] = walk.n.step
     walk.n.cost += sign * walk.cost[v]
     walk.n.work += count // 4 + 8 * touched + 50
 
 
 @helper
-def _remove_cheapest(walk: Walk) -> None:
-    """Remove the variable of least loss per cost, then the oldest; the newest only if alone."""
-    best, best_loss = 0, inf
-    for position in range(walk.n.chosen):
-        v = walk.chosen[position]
-        loss = walk.loss[v] / walk.cost[v]
-        if v != walk.n.added and (
-            loss < best_loss
-            or (loss == best_loss and walk.moved_at[v] < walk.moved_at[walk.chosen[best]])
-        ):
-            best, best_loss = position, loss
-    walk.n.work += 2 * walk.n.chosen
-    walk.n.removed = walk.chosen[best]
-    walk.n.chosen -= 1
-    walk.chosen[best] = walk.chosen[walk.n.chosen]
-    _flip(walk, walk.n.removed, -1)
-
-
-@helper
-def _best_for(walk: Walk, c: int) -> int:
-    """The variable of the open constraint c that gains most weight per cost, ties at random.
-
-    A whole range is scored in one sweep of a difference array. The variable just removed is
-    taken only if there is no other.
-    """
-    best, best_gain, ties = walk.n.removed, 0.0, 0
-    for g in range(len(walk.low)):
-        start, stop = walk.low[g, c], walk.high[g, c]
-        if start == stop or walk.hits[g, c]:
-            continue
-        for position in range(walk.n.open):
-            other = walk.open[position]
-            low, high = max(walk.low[g, other], start), min(walk.high[g, other], stop)
-            if low < high and not walk.hits[g, other]:
-                walk.difference[low] += walk.weight[other]
-                walk.difference[high] -= walk.weight[other]
-        weight, v = 0, start
-        while v < stop:
-            weight += walk.difference[v]
-            walk.difference[v] = 0
-            end = v + 1
-            while end < stop and not walk.difference[end]:
-                end += 1
-            gain = weight / walk.cost[v]
-            if gain >= best_gain and not v <= walk.n.removed < end:
-                ties = ties + 1 if gain == best_gain else 1
-                if random_below(walk.n, ties) == 0:
-                    best, best_gain = v + random_below(walk.n, end - v), gain
-            v = end
-        walk.difference[stop] = 0
-        walk.n.work += 5 * walk.n.open + (stop - start) // 2 + 20
-    return int(best)
+def _list_members(walk: Walk, c: int) -> bool:
+    """False if one has no room left."""
+    for r in range(walk.first_range[c], walk.first_range[c + 1]):
+        for v in range(walk.ranges[r, 1], walk.ranges[r, 2]):
+            if walk.held[v] == walk.holding.shape[1]:
+                return False
+            walk.holding[v, walk.held[v]] = c
+            walk.held[v] += 1
+    return True
 
 
 @kernel
-def admit(walk: Walk, first: int) -> None:
-    """Count the chosen variables into the constraints from `first` on, which are new."""
+def admit(walk: Walk, first: int, low: Ints, high: Ints) -> None:
+    """Take in the ranges of the constraints from `first` on, and count the chosen variables."""
     for c in range(first, walk.n.constraints):
+        r = signed(walk.first_range[c])
+        for g in range(len(walk.low)):
+            if high[c - first, g]:
+                walk.low[g, c] = walk.ranges[r, 1] = low[c - first, g]
+                walk.high[g, c] = walk.ranges[r, 2] = high[c - first, g]
+                walk.ranges[r, 0], r = g, r + 1
+        walk.first_range[c + 1] = r
         for position in range(walk.n.chosen):
             v = walk.chosen[position]
             g = walk.group[v]
@@ -185,33 +168,9 @@ def admit(walk: Walk, first: int) -> None:
                 walk.hits[g, c] += 1
                 walk.hit_sum[g, c] += v
         if walk.met[c] <= walk.demand[c]:
-            _charge(walk, c, walk.weight[c])
+            charge(walk, c, walk.weight[c])
         if walk.met[c] < walk.demand[c]:
             _open(walk, c)
-
-
-@kernel
-def find_cover(walk: Walk, ceiling: int, allowance: int) -> bool:
-    """Step until no constraint is open at a cost under `ceiling`, or the allowance is spent.
-
-    A step costs O(constraints) for its two flips, in vector instructions.
-    """
-    n = walk.n
-    n.work = 0
-    while n.work < allowance:
-        while n.cost >= ceiling:
-            _remove_cheapest(walk)
-        if n.open == 0:
-            return True
-        n.step += 1
-        if n.chosen and n.cost + n.cheapest >= ceiling:
-            _remove_cheapest(walk)
-        n.added = _best_for(walk, walk.open[random_below(n, n.open)])
-        walk.chosen[n.chosen] = n.added
-        n.chosen += 1
-        _flip(walk, n.added, 1)
-        for position in range(n.open):
-            walk.weight[walk.open[position]] += 1
-            _charge(walk, walk.open[position], 1)
-        n.work += 3 * n.open
-    return False
+        if walk.n.sparse:
+            _note_owner(walk, c)
+            walk.n.sparse = walk.demand[c] == 1 and _list_members(walk, c)

@@ -1,0 +1,253 @@
+"""Branch and bound on ranges of variables, bounded by the linear relaxation."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rsbool.arrays import Counters, Floats, Ints, aligned
+from rsbool.boolean.bits import words_for
+from rsbool.boolean.engines.branch import relaxation, tableau
+from rsbool.boolean.engines.branch.path import (
+    BRANCHED,
+    FOUND,
+    FREE,
+    PAUSED,
+    REFUTED,
+    Path,
+    Subproblem,
+    Tree,
+    ascend,
+    descend,
+)
+from rsbool.boolean.engines.branch.relaxation import Relaxation, demand_of, range_count, range_of
+from rsbool.boolean.engines.branch.rows import Rows, rows_of
+from rsbool.boolean.engines.branch.tableau import (
+    CUT_OFF,
+    OPTIMAL,
+    UNBOUNDED,
+    UNFINISHED,
+    Saved,
+    Tableau,
+)
+from rsbool.boolean.engines.branch.windows import choose_window
+from rsbool.boolean.presolve import Part
+from rsbool.jit import helper, kernel, outlined
+
+MOST_ENTRIES = 8_000_000  # of a tableau
+MOST_SAVED = 32_000_000  # entries, for the nodes above; those that find no room start anew
+MOST_VARIABLES = 20_000
+MARGIN = 0.004  # by which the objective must pass the budget, as a share of the highest cost
+DRIFT = 0.03  # by which it may differ from the exact bound before the tableau is made anew
+PIVOTS_PER_ROW = 100  # past this a node is taken to go in circles
+WINDOWS_PER_PICK = 4  # deeper than this, branches are on single variables
+
+
+class NodeCounters(Counters):
+    mishaps: int  # at this node
+    first_pivot: int
+    deepest_window: int
+    listing: int  # whether every cover is wanted
+    root_only: int
+    bound: int  # of the relaxation, at the last node
+
+
+class State(NamedTuple):
+    rows: Rows
+    lp: Relaxation
+    tableau: Tableau
+    saved: Saved
+    urgency: Floats  # scratch, by row
+    below: Ints  # scratch, by variable: how many of some kind come before it
+    n: NodeCounters
+
+
+class RangeTree(Tree):
+    def __init__(self, part: Part, most_budget: int, listing: bool = False) -> None:
+        count, rows = len(part.variables), rows_of(part)
+        picks = min(most_budget // int(rows.cost.min()), count) + 1
+        depth = (WINDOWS_PER_PICK + 1) * picks + 2
+        super().__init__(count, depth)
+        words = words_for(int(np.diff(rows.start).max(initial=1))) * (
+            rows.demand.max(initial=1) > 1
+        )
+        height = min(count + 64, MOST_ENTRIES // count)
+        saved = min(depth * (height + 2) * (count + 16), MOST_SAVED)
+        self._state = State(
+            rows=rows,
+            lp=relaxation.new_relaxation(rows, depth),
+            tableau=tableau.new_tableau(height, count, int(words)),
+            saved=tableau.new_stack(saved, saved // 8, depth + 1),
+            urgency=aligned(len(rows.wanted), np.float32),
+            below=np.zeros(count + 1, np.int32),
+            n=NodeCounters(deepest_window=WINDOWS_PER_PICK * picks, listing=listing),
+        )
+        self._root_is_solved = False
+
+    def start(self, node: Subproblem, budget: int, root_only: bool = False) -> None:
+        """With `root_only` it stops once `bound` is known, and keeps that tableau to start from."""
+        super().start(node, budget)
+        state, saved = self._state, self._state.saved
+        self._root_is_solved |= bool(state.n.root_only and saved.name_end[1])
+        # The root's tableau lies at the bottom of the stack.
+        for end in (saved.float_end, saved.name_end):
+            end[1 : len(node.low) + 2] = end[1] * self._root_is_solved
+        state.n.root_only, self._entering = root_only, True
+
+    @property
+    def bound(self) -> int:
+        return int(self._state.n.bound)
+
+    def _explore(self, allowance: int, leave_node: bool) -> int:
+        entering, self._entering = self._entering, False
+        return _explore(self._state, self.path, allowance, entering, leave_node)
+
+
+@kernel
+def _explore(state: State, path: Path, allowance: int, entering: bool, leave_node: bool) -> int:
+    """The tableau of the node at a depth is saved one place higher in the stack."""
+    if entering:
+        _resume(state, path, 0)
+    while path.n.work < allowance:
+        verdict = REFUTED if leave_node else _examine(state, path, allowance)
+        leave_node = False
+        if verdict == REFUTED and path.n.depth > path.n.floor:
+            ascend(path)
+            _resume(state, path, path.n.depth + 1)
+        elif verdict != BRANCHED:
+            return verdict
+    return PAUSED
+
+
+@outlined
+def _resume(state: State, path: Path, place: int) -> None:
+    if tableau.restore(state.tableau, state.saved, place):
+        relaxation.remove_excluded(state.tableau, path)
+    else:
+        relaxation.reset(state.rows, state.lp, state.tableau, path)
+    _enter(state, path)
+
+
+@helper
+def _enter(state: State, path: Path) -> None:
+    n = state.tableau.n
+    state.n.mishaps, state.n.first_pivot = 0, n.pivots
+    path.n.nodes += 1
+    path.n.work += 2 * n.rows * (n.columns // 16 + 1) + 2 * n.columns
+
+
+@helper
+def _solve(state: State, path: Path, allowance: int) -> int:
+    """Pivot and choose rows in turn. One that goes in circles is left as it stands."""
+    rows, lp, current = state.rows, state.lp, state.tableau
+    cutoff = path.n.budget / lp.n.dearest + MARGIN + DRIFT * state.n.mishaps
+    while True:
+        status, work = tableau.dual_simplex(
+            current, path.excluded_at, cutoff, allowance - path.n.work
+        )
+        path.n.work += work
+        circling = current.n.pivots - state.n.first_pivot > PIVOTS_PER_ROW * (current.n.rows + 20)
+        if status != OPTIMAL and not (status == UNFINISHED and circling):
+            return status
+        if not relaxation.choose_rows(rows, lp, current, path, not circling):
+            return OPTIMAL
+
+
+@helper
+def _examine(state: State, path: Path, allowance: int) -> int:
+    rows, lp, current, n = state.rows, state.lp, state.tableau, state.n
+    while True:
+        status = _solve(state, path, allowance)
+        if status == UNFINISHED:
+            return PAUSED
+        slack = relaxation.exact_slack(rows, lp, current, path)
+        n.bound = path.n.budget - slack // lp.n.rate
+        if slack < 0 or (status == UNBOUNDED and _has_lost_row(state, path)):
+            n.bound = max(n.bound, path.n.budget + 1)
+            return REFUTED
+        drift = current.objective[0] - (path.n.budget - slack / lp.n.rate) / lp.n.dearest
+        if (status == OPTIMAL and drift < DRIFT) or n.mishaps == 2:
+            break
+        if status != CUT_OFF or n.mishaps:
+            relaxation.reset(rows, lp, current, path)
+            n.mishaps = 1
+        n.mishaps += 1
+    if status != OPTIMAL:
+        relaxation.choose_rows(rows, lp, current, path, False)
+    if n.root_only:
+        tableau.save(current, state.saved, 0)
+        return REFUTED
+    relaxation.exclude_unaffordable(rows, lp, path, slack)
+    relaxation.remove_excluded(current, path)
+    low, high = choose_window(rows, lp, path, state.urgency)
+    if high <= low or path.n.depth >= n.deepest_window:
+        verdict, low = _without_shares(state, path)
+        if verdict != BRANCHED:
+            return verdict
+        high = low + 1
+    tableau.save(current, state.saved, path.n.depth + 1)
+    descend(path, low, high)
+    relaxation.add_window(rows, lp, current, path)
+    _enter(state, path)
+    return BRANCHED
+
+
+@outlined
+def _short_row(rows: Rows, path: Path, below: Ints, count: int) -> int:
+    """The first of so many rows with too few ranges that hold a variable counted in `below`."""
+    for c in range(count):
+        missing = demand_of(rows, c)
+        for position in range(range_count(rows, c)):
+            low, high = range_of(rows, path, c, position)
+            missing -= below[high] > below[low]
+        path.n.work += range_count(rows, c)
+        if missing > 0:
+            return c
+    return -1
+
+
+@helper
+def _has_lost_row(state: State, path: Path) -> bool:
+    for v in range(len(path.excluded_at)):
+        state.below[v + 1] = state.below[v] + (path.excluded_at[v] == FREE)
+    return _short_row(state.rows, path, state.below, len(state.rows.demand) + path.n.depth) >= 0
+
+
+@outlined
+def _take(state: State, path: Path, by_share: bool) -> int:
+    """Put the picks, which are the windows of one variable, in `cover` and `below`, and if wanted
+    the variables with over half a share; their cost."""
+    below, cost, path.n.covering = state.below, 0, 0
+    below[:] = 0
+    for depth in range(path.n.depth):
+        below[path.low[depth] + 1] |= path.high[depth] == path.low[depth] + 1
+    for v in range(len(path.excluded_at)):
+        taken = below[v + 1] or (by_share and state.lp.share[v] > 0.5)
+        path.cover[path.n.covering] = v
+        path.n.covering += taken != 0
+        cost += state.rows.cost[v] * (taken != 0)
+        below[v + 1] = path.n.covering
+    path.n.work += 3 * len(below)
+    return cost
+
+
+@outlined
+def _without_shares(state: State, path: Path) -> tuple[int, int]:
+    """Where no share is fractional, or the relaxation is of no help: a verdict, and the variable
+    to branch on. This alone would make the search complete."""
+    rows, below, count = state.rows, state.below, len(state.rows.demand)
+    affordable = not state.n.listing and _take(state, path, True) <= path.n.budget
+    if affordable and _short_row(rows, path, below, count) < 0:
+        return FOUND, 0
+    if _has_lost_row(state, path) or _take(state, path, False) > path.n.budget:
+        return REFUTED, 0
+    c, best = _short_row(rows, path, below, count), -1
+    if c < 0:
+        return FOUND, 0
+    for position in range(range_count(rows, c)):
+        low, high = range_of(rows, path, c, position)
+        for v in range(low, high if below[high] == below[low] else low):
+            if path.excluded_at[v] == FREE and (
+                best < 0 or state.lp.share[v] > state.lp.share[best]
+            ):
+                best = v
+    return BRANCHED, best
