@@ -22,7 +22,7 @@ def main():
         best, ours = timed(lambda table=table: rb.optimal_cuts(table))
         problem = CutProblem(table)
         constraints = problem.constraints_of(np.array(best.certificate, np.int32))
-        forced, parts, _ = Effort().finish(presolve(problem.variables, constraints))
+        forced, parts, _ = Effort().finish(presolve(problem.variables, constraints, []))
         plain = [
             (
                 [[v for span in ranges for v in span] for ranges, _ in part.constraints.rows()],

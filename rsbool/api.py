@@ -53,7 +53,7 @@ from rsbool.study.compare import compare
 from rsbool.study.comparison import Comparison
 from rsbool.study.describe import Description, describe
 from rsbool.study.graphs import conflict_graph, reduct_graph
-from rsbool.study.verify import verify
+from rsbool.study.verify import certify, verify
 from rsbool.study.wcnf import solve_wcnf
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.growth import add_rows
@@ -102,6 +102,7 @@ __all__ = [
     "beta_sweep",
     "bireducts",
     "candidate_cuts",
+    "certify",
     "check_cuts",
     "check_reduct",
     "compare",

@@ -275,6 +275,8 @@ SHARED = {
             Each change of the cost or the bound.
         certificate : tuple of (int, int)
             The row positions of pairs of objects that force the bound; see `verify`.
+        proven_by : {"ranges", "bit sets", "cores"}
+            The search that proved the bound last. `verify` takes the same way.
         question : Question or None
             The table and settings that this answers. None if it was loaded from a file that
             does not record them.

@@ -153,7 +153,7 @@ def test_the_relations_do_not_import_each_other(one, other):
 
 def test_the_checker_shares_no_code_with_the_search():
     # Of the small modules, only those that compute no part of an answer.
-    allowed = {"arrays", "errors", "table", "verification"}
+    allowed = {"arrays", "errors", "jit", "table", "verification"}
     assert set(map(part, imported_by("rsbool.verification"))) <= allowed
 
 

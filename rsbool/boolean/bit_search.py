@@ -48,7 +48,8 @@ class BitSearch:
         work, violated = self._attempt.advance(allowance), None
         if self._attempt.refuted:
             assert self._clauses
-            best.raise_bound(self._attempt.budget + 1, self._clauses.origin, self._clauses)
+            best.raise_bound(self._attempt.budget + 1, self._clauses.origin, "bit sets")
+            best.clauses = self._clauses
         elif self._attempt.cover is not None:
             violated = self._check(self._attempt.cover)
         best.effort.spend(work)

@@ -30,6 +30,8 @@ class ImplicitHittingSet:
         self.bits = BitSearch(problem, best, prover.workers)
         self.bit_share = 0.5 * prover.on_bit_sets
         self.bit_credit = 0.0  # the steps that the search on bit sets is owed
+        # Without a supply of clauses, bit sets must first beat the bound of the relaxation.
+        self.racing = problem.scan_work < NO_SUPPLY
         self.proof: Proof | None = None
         self.proof_is_stale = False  # its constraints are known to have too cheap a cover
 
@@ -38,7 +40,7 @@ class ImplicitHittingSet:
         try:
             nothing = self.best.choice[:0]
             self.local.add(known or self.problem.violated(nothing, 4 * BATCH, self.effort))
-            if known or self.problem.scan_work < NO_SUPPLY:  # no need to wait for a working set
+            if known or self.racing:  # no need to wait for a working set
                 self._try_to_prove(FIRST_TURN)
             while not self.best.proven:
                 self._take_turns(max(FIRST_TURN, self.effort.steps // 4))
@@ -97,7 +99,7 @@ class ImplicitHittingSet:
                 return
             work = self.effort.steps - before
             self.bit_credit += work * self.bit_share - work * on_bits
-            if self.best.bound > bound and self.bit_share:
+            if self.best.bound > bound and self.bit_share and (self.racing or not on_bits):
                 self._reward(on_bits)
 
     def _reward(self, on_bits: bool) -> None:
@@ -123,8 +125,11 @@ class ImplicitHittingSet:
             self.proof = Proof(self.problem.variables, working_set, self.prover, best.bound)
             self.proof_is_stale = False
         work, cover = self.proof.advance(best.cost), self.proof.cover
+        self.racing |= self.proof.has_root
         if self.proof.bound > best.bound:
-            best.raise_bound(self.proof.bound, self.proof.witnesses)
+            best.raise_bound(
+                self.proof.bound, self.proof.witnesses, "cores" if self.proof.by_cores else "ranges"
+            )
         if cover is not None:
             self.local.move_to(cover)
             self._drop_proof()

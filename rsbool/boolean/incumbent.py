@@ -1,10 +1,12 @@
 """The best answer so far, and what is proven about the optimum."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rsbool.arrays import Ints
 from rsbool.boolean.constraints import Clauses, Constraints
 from rsbool.boolean.effort import Effort, Limit
+
+ProvenBy = Literal["ranges", "bit sets", "cores"]
 
 
 class Progress(NamedTuple):
@@ -41,6 +43,7 @@ class Incumbent:
         self.choice, self.cost, self.bound, self.effort = choice, cost, bound, effort
         self.history = [self.progress]
         self.witnesses: Ints | None = None  # the origins of constraints that force the bound
+        self.proven_by: ProvenBy = "ranges"
         self.clauses: Clauses | None = None  # those constraints, if it was proven on bit sets
         self.working_set: Constraints | None = None
 
@@ -62,7 +65,7 @@ class Incumbent:
         self.history.append(self.progress)
 
     def raise_bound(
-        self, bound: int, witnesses: Ints | None = None, clauses: Clauses | None = None
+        self, bound: int, witnesses: Ints | None = None, proven_by: ProvenBy = "ranges"
     ) -> None:
-        self.bound, self.witnesses, self.clauses = bound, witnesses, clauses
+        self.bound, self.witnesses, self.proven_by, self.clauses = bound, witnesses, proven_by, None
         self.history.append(self.progress)

@@ -11,7 +11,7 @@ from rsbool.arrays import Ints
 from rsbool.boolean.constraints import Constraints, Variables
 from rsbool.boolean.effort import Steps
 from rsbool.boolean.engines.branch.team import ALONE, Workers
-from rsbool.boolean.presolve import Part, presolve
+from rsbool.boolean.presolve import Part, Reduction, presolve
 
 
 class Prover(NamedTuple):
@@ -29,6 +29,8 @@ class Proof:
         self.bound, self._known = 0, known
         self.cover: Ints | None = None
         self.witnesses = constraints.origin  # of constraints that force the bound
+        self.reductions: list[Reduction] = []
+        self.parts: list[Part] = []
         self._ceiling, self.exhausted = 0, False
         self._useful_work = self._idle_work = 0  # up to the last gain, and since
         self._steps = self._run(variables, constraints, prover)
@@ -39,24 +41,30 @@ class Proof:
         before, work = self.bound, next(self._steps, 0)
         self.bound = min(self.bound, ceiling)
         self._idle_work += work
-        if self.bound > before or not self.bound:
+        if self.bound > before or not self.has_root:
             self._useful_work, self._idle_work = self._useful_work + self._idle_work, 0
         return work
 
     @property
+    def by_cores(self) -> bool:
+        return any(0 < part.bound == part.by_cores for part in self.parts)
+
+    @property
+    def has_root(self) -> bool:
+        return bool(self.parts) and all(part.relaxed or part.settled for part in self.parts)
+
+    @property
     def well_under_way(self) -> bool:
         """Whether the bound has had the time to settle."""
-        return self._idle_work > self._useful_work // 2
+        return self.has_root and self._idle_work > self._useful_work // 2
 
     def close(self) -> None:
         self._steps.close()
 
     def _run(self, variables: Variables, constraints: Constraints, prover: Prover) -> Steps:
-        forced, parts, self.witnesses = yield from presolve(variables, constraints)
+        forced, parts, self.witnesses = yield from presolve(variables, constraints, self.reductions)
+        self.parts = parts
         total = self.bound = variables.cost_of(forced)  # and every part's bound
-        if len(parts) == 1:  # then no smaller budget need be refuted again
-            total = self.bound = max(total, self._known)
-            parts[0].bound = total - variables.cost_of(forced)
         with ExitStack() as running:
             turns: deque[tuple[Part, Steps]] = deque()
             for part in parts:
@@ -66,6 +74,10 @@ class Proof:
                 )
             while turns and total < self._ceiling:
                 part, search = turns.popleft()
+                if not turns and total < self._known:  # no smaller budget need be refuted again
+                    part.bound += self._known - total
+                    total = self.bound = self._known
+                    yield 0
                 others = total - part.bound
                 part.ceiling = min(part.ceiling, self._ceiling - others)
                 work = next(search, None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -31,6 +32,8 @@ class Part:
     bound: int = 0  # no cover costs less
     ceiling: int = 0  # only covers that cost less are of interest
     cover: Ints | None = None  # the cheapest one found
+    by_cores: int = 0  # the last bound that MaxSAT was first to reach
+    relaxed: bool = False  # whether an engine's first, quick bound is in
 
     @property
     def settled(self) -> bool:
@@ -45,21 +48,30 @@ class Part:
         return Part(variables, constraints.renumbered(kept), self.original[kept])
 
 
+class Reduction(NamedTuple):
+    """What is left after a step, and the variables that are then forced."""
+
+    origins: Ints
+    variables: Ints
+    forced: Ints
+
+
 def presolve(
-    variables: Variables, constraints: Constraints
+    variables: Variables, constraints: Constraints, steps: list[Reduction]
 ) -> Generator[int, None, tuple[Ints, list[Part], Ints]]:
     """Forced variables and parts, such that they and a cheapest cover of each part make a
     cheapest cover of `constraints`; and the origins of the few constraints that need as dear a
-    cover by themselves. Yields its work."""
+    cover by themselves. Yields its work, and adds to `steps`."""
     part = Part(variables, constraints, np.arange(len(variables)))
     forced: list[Ints] = [np.zeros(0, np.int64)]
     origins = []
     while len(part.constraints):
         before = len(part.variables), len(part.constraints)
-        part = part.over(_maximal_overlaps(part), _split_full_demands(part.constraints))
+        part = part.over(_maximal_overlaps(part), split_full_demands(part.constraints))
         units, constraints = _fix_units(part.constraints)
         origins.append(_unit_origins(part.constraints))
         forced.append(part.original[units])
+        steps.append(Reduction(part.constraints.origin, part.original, forced[-1]))
         yield 20 * part.constraints.low.size + 5 * PYTHON_CALL
         part.constraints = constraints
         if len(constraints) > MOST_TO_COMPARE:
@@ -70,6 +82,7 @@ def presolve(
         part = part.over((yield from _undominated(part)), part.constraints)
         if before == (len(part.variables), len(part.constraints)):
             break
+    steps.append(Reduction(part.constraints.origin, part.original, forced[0]))
     return (
         np.concatenate(forced),
         _components(part),
@@ -87,7 +100,7 @@ def _maximal_overlaps(part: Part) -> Flags:
     return np.asarray(kept)
 
 
-def _split_full_demands(constraints: Constraints) -> Constraints:
+def split_full_demands(constraints: Constraints) -> Constraints:
     """A constraint that demands all of its ranges becomes a clause for each."""
     full = (constraints.demand > 1) & (constraints.present.sum(axis=1) == constraints.demand)
     if not full.any():

@@ -249,6 +249,7 @@ def compare(tables: tuple[str, ...], **given: Any) -> None:
 @main.command()
 @options.table_argument
 @click.argument("result")
+@click.option("--certificate", metavar="FILE", help="Check this proof, and run no search.")
 @click.option("--cnf", metavar="FILE", help="Write the formula that is refuted.")
 @click.option("--proof", metavar="FILE", help="Write its DRUP refutation.")
 @options.time_limit_option
@@ -258,10 +259,28 @@ def compare(tables: tuple[str, ...], **given: Any) -> None:
 @options.discerning
 @options.printing
 def verify(table: str, result: str, **given: Any) -> None:
-    """Check a saved result and its lower bound, with no code of the search."""
+    """Check a saved result and its lower bound, trusting no code of the search."""
     from rsbool.cli.verifying import show_verification
 
     if not show_verification(table, result, given):
+        sys.exit(NOT_VERIFIED)
+
+
+@main.command()
+@options.table_argument
+@click.argument("result")
+@click.option("-o", "--output", "path", metavar="FILE", required=True, help="The proof's file.")
+@options.time_limit_option
+@options.progress_option
+@options.discretizing
+@options.reading
+@options.discerning
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def certify(table: str, result: str, **given: Any) -> None:
+    """Verify a saved result, and write the whole proof of its bound."""
+    from rsbool.cli.verifying import show_verification
+
+    if not show_verification(table, result, given | {"output": None}):
         sys.exit(NOT_VERIFIED)
 
 

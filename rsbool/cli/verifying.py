@@ -1,4 +1,4 @@
-"""What `verify` calls, and how it finds the table that a result is about."""
+"""What `verify` and `certify` call, and how they find the table that a result is about."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,16 @@ from rsbool.search.question import Question
 from rsbool.study.verify import as_solved, validated
 
 _ASKED = ("attributes", "preserve", "beta", "missing", "similarity", "dominance", "prefer")
-_OF_THE_CHECK = ("time_limit", "progress", "cnf", "proof", "output", "as_json")
+_OF_THE_CHECK = (
+    "time_limit",
+    "progress",
+    "certificate",
+    "path",
+    "cnf",
+    "proof",
+    "output",
+    "as_json",
+)
 
 
 def show_verification(table: str, result: str, given: dict[str, Any]) -> bool:
@@ -27,7 +36,11 @@ def show_verification(table: str, result: str, given: dict[str, Any]) -> bool:
     if question:
         options |= _as_found(question, settings if isinstance(settings, dict) else {}, given)
         options |= {name: given[name] for name in typed - set(_ASKED)}
-    run = Run([table], options, [result], filter(None, (given["cnf"], given["proof"])))
+    read, written = (
+        [given[name] for name in names if given.get(name)]
+        for names in (["certificate"], ["cnf", "proof", "path"])
+    )
+    run = Run([table], options, [result, *read], written)
     run.saves()
     if "discretize" not in typed:
         run.refuse(["bins"], "without --discretize")
@@ -43,7 +56,10 @@ def show_verification(table: str, result: str, given: dict[str, Any]) -> bool:
         source = as_solved(source, question)
         if not question.mismatch(source):
             source = _with_settings(question.matrix_of(as_matrix(source).table), given, typed)
-    checks = run.pick("time_limit", "cnf", "proof", "progress")
+    if "path" in given:
+        limits = run.typed("time_limit", "progress")
+        return bool(run.answer(lambda: rb.certify(source, result, given["path"], **limits)))
+    checks = run.pick("certificate", "time_limit", "cnf", "proof", "progress")
     return bool(run.answer(lambda: rb.verify(source, result, **checks)))
 
 

@@ -108,7 +108,12 @@ def with_neighbours(matrix: Source, result: CutResult, others: Sequence[CutResul
             result = replace(result, cuts=cuts, size=len(cuts), cost=len(cuts))
         unwitnessed = other.lower_bound == result.lower_bound and not result.certificate
         if other.s > result.s > 1 and (other.lower_bound > result.lower_bound or unwitnessed):
-            result = replace(result, lower_bound=other.lower_bound, certificate=other.certificate)
+            result = replace(
+                result,
+                lower_bound=other.lower_bound,
+                certificate=other.certificate,
+                proven_by=other.proven_by,
+            )
     if result.lower_bound == result.cost and result.stopped_by != "interrupt":
         return replace(result, status=Status.OPTIMAL, stopped_by=None)
     return result

@@ -11,7 +11,7 @@ import pandas as pd
 
 from rsbool.arguments import check_arguments
 from rsbool.boolean.effort import Limit
-from rsbool.boolean.incumbent import Incumbent, Progress
+from rsbool.boolean.incumbent import Incumbent, Progress, ProvenBy
 from rsbool.discernibility.pair_problem import PairProblem
 from rsbool.errors import InputError
 from rsbool.notebook import card
@@ -59,6 +59,7 @@ class Result:
     notes: tuple[str, ...]
     history: tuple[Progress, ...] = field(default=(), compare=False)
     certificate: tuple[tuple[int, int], ...] = ()  # row positions of pairs that force the bound
+    proven_by: ProvenBy = "ranges"
     constrained: bool = False  # by costs, or by required or forbidden attributes
     question: Question | None = None  # None if an earlier release saved it without its table
 
@@ -87,6 +88,7 @@ class Result:
             "notes": list(self.notes),
             "constrained": self.constrained,
             "certificate": [list(pair) for pair in self.certificate],
+            "proven_by": self.proven_by,
             "history": [list(moment) for moment in self.history],
             **(self.question.to_dict() if self.question else {}),
         }
@@ -96,6 +98,7 @@ class Result:
         """From what `to_dict` gave. Raises `InputError` where that contradicts itself."""
         plain = "method", "size", "cost", "lower_bound", "stopped_by", "seconds", "preserve"
         given = {name: saved[name] for name in (*plain, "constrained")} | answer
+        given["proven_by"] = saved.get("proven_by", "ranges")
         check_arguments(cls, given)
         if not isfinite(saved["cost"]) or not isfinite(saved["lower_bound"]):
             raise InputError("its cost and its bound must be finite")
@@ -152,6 +155,7 @@ def outcome(
         "preserve": problem.matrix.preserve,
         "history": tuple(map(restrictions.in_amounts, best.history)),
         "certificate": tuple(zip((keys >> 32).tolist(), (keys & 0xFFFFFFFF).tolist(), strict=True)),
+        "proven_by": best.proven_by,
         "constrained": question.constrained,
         "question": question,
         "seconds": best.effort.seconds,

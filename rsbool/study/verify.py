@@ -1,23 +1,32 @@
 """Handing a result and its table to the independent checker."""
 
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
-from typing import cast
+from pathlib import Path
+from typing import Any, cast
 
 from rsbool.arguments import checked
 from rsbool.boolean.effort import checkpoint
+from rsbool.boolean.engines.branch.certify import OutOfReach
 from rsbool.choices import Preserve
 from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
 from rsbool.errors import InputError
-from rsbool.io.files import FilePath, replacing
+from rsbool.io.files import FilePath, refuse_to_replace, replacing
 from rsbool.io.saved import load
 from rsbool.reducts.result import ReductResult
 from rsbool.search.driver import Driver
 from rsbool.search.options import Options, ShowProgress
 from rsbool.search.question import Question
-from rsbool.verification.verify import Verification, verify_saved
+from rsbool.study.proving import blocks_of
+from rsbool.verification import verify as checks
+from rsbool.verification.claim import Claim
+from rsbool.verification.proofs import blocks
+from rsbool.verification.proofs.rows import Rejected
+from rsbool.verification.related import claim_of
+from rsbool.verification.verify import Verification
 
 
 @checked
@@ -25,6 +34,7 @@ def verify(
     table: Source,
     result: CutResult | ReductResult | FilePath,
     *,
+    certificate: FilePath | None = None,
     time_limit: float | None = 60,
     cnf: FilePath | None = None,
     proof: FilePath | None = None,
@@ -32,9 +42,9 @@ def verify(
 ) -> Verification:
     """Check a result and its lower bound with code that the search does not share.
 
-    It establishes that the answer discerns every pair, and that nothing below the bound
-    discerns the pairs of the result's certificate. The question is the one that the result
-    carries. Results with costs, required or forbidden attributes, or epsilon are refused.
+    It establishes that the answer discerns every pair, and that no answer is below the bound.
+    For that the search proves the bound again from the result's pairs, and each of its steps is
+    checked. The question is the one that the result carries. One with epsilon is refused.
 
     Parameters
     ----------
@@ -42,10 +52,12 @@ def verify(
         The table that was solved. If it is a matrix, its settings must be the result's.
     result : CutResult, ReductResult, str or path
         The result, or a file that it was saved to as JSON.
+    certificate : str or path, optional
+        A proof that `certify` wrote. Then no code of the search runs.
     time_limit : float or None, default 60
         In seconds; None lifts the limit. What is not established by then stays open.
     cnf : str or path, optional
-        A file for the formula "one fewer is enough", in DIMACS form.
+        A file for the formula "one fewer is enough", in DIMACS form. Not with costs.
     proof : str or path, optional
         A file for its refutation in DRUP, for an outside checker.
     $progress
@@ -66,29 +78,152 @@ def verify(
     >>> bool(found), found.reason
     (True, '4 is optimal')
     """
-    driver = Driver(Options.among(locals()))
-    claimed = validated(result)
-    question = claimed.question or replace(
-        Question.of(as_matrix(table)), preserve=cast(Preserve, claimed.preserve)
-    )
-    table = as_solved(table, question)
-    plain = as_matrix(table).table
-    if reason := question.mismatch(table):
-        return Verification(False, reason=reason, question=question.in_words())
-    question, matrix = question.about(plain), question.matrix_of(plain)
-    matrix.relation.require_pairs()
-    if isinstance(claimed, CutResult):
-        matrix.require_thresholds("cuts")
-    kind = f"cuts for s = {claimed.s}" if isinstance(claimed, CutResult) else "reducts"
-    found = Verification(question=f"{kind} of {question.in_words(plain)}")
-    saved = replace(claimed, question=question).to_dict()
-    with driver.counting("checks done", lambda: int(bool(found.answer_valid))):
-        verify_saved(matrix.table, saved, found, checkpoint, proof is not None)
-    if driver.effort.stopped_by and not found.reason:
-        found.reason = "interrupted" if driver.effort.stopped_by == "interrupt" else "time ran out"
-    found.seconds = driver.effort.seconds
+    check = _Check(table, result, Driver(Options.among(locals())))
+    if (cnf or proof) and check.saved.get("costs"):
+        raise InputError("a formula for outside checkers takes no costs")
+    found = check.run(reading=certificate, formula=bool(cnf or proof), refuted=bool(proof))
     _write(found, cnf, proof)
-    return driver.finish(found)
+    return check.driver.finish(found)
+
+
+@checked
+def certify(
+    table: Source,
+    result: CutResult | ReductResult | FilePath,
+    path: FilePath,
+    *,
+    time_limit: float | None = None,
+    progress: ShowProgress = None,
+) -> Verification:
+    """Verify a result, and keep the whole proof of its bound in a file.
+
+    `verify` can then check that without any code of the search. docs/proofs.md has the format.
+
+    Parameters
+    ----------
+    table : DecisionTable or Discernibility
+        The table that was solved. If it is a matrix, its settings must be the result's.
+    result : CutResult, ReductResult, str or path
+        The result, or a file that it was saved to as JSON.
+    path : str or path
+        The file for the proof. It is written only if the result is verified.
+    time_limit : float, optional
+        In seconds.
+    $progress
+
+    Returns
+    -------
+    Verification
+        True if the result is verified and the file is written.
+
+    Raises
+    ------
+    $interrupted
+
+    Examples
+    --------
+    >>> table = rb.load_example("iris")
+    >>> best = rb.optimal_cuts(table)
+    >>> bool(rb.certify(table, best, "iris.proof"))
+    True
+    >>> rb.verify(table, best, certificate="iris.proof").reason
+    '6 is optimal'
+    """
+    if not isinstance(result, CutResult | ReductResult):
+        refuse_to_replace(path, [result])
+    check = _Check(table, result, Driver(Options.among(locals())))
+    return check.driver.finish(check.run(writing=path))
+
+
+class _Check:
+    def __init__(
+        self, table: Source, result: CutResult | ReductResult | FilePath, driver: Driver
+    ) -> None:
+        claimed, self.driver, self.numbers = validated(result), driver, 0
+        question = claimed.question or replace(
+            Question.of(as_matrix(table)), preserve=cast(Preserve, claimed.preserve)
+        )
+        table = as_solved(table, question)
+        plain = as_matrix(table).table
+        self.saved: dict[str, Any] = {}
+        if reason := question.mismatch(table):
+            self.found = Verification(False, reason=reason, question=question.in_words())
+            return
+        question, matrix = question.about(plain), question.matrix_of(plain)
+        matrix.relation.require_pairs()
+        if isinstance(claimed, CutResult):
+            matrix.require_thresholds("cuts")
+        kind = f"cuts for s = {claimed.s}" if isinstance(claimed, CutResult) else "reducts"
+        self.found = Verification(question=f"{kind} of {question.in_words(plain)}")
+        self.table, self.saved = matrix.table, replace(claimed, question=question).to_dict()
+        if question.epsilon or self.saved.get("pairs_left"):
+            raise InputError("verify takes no result with epsilon")
+        if claimed.constrained and not question.constrained:
+            raise InputError("the result does not record its costs and restrictions; search again")
+
+    def run(
+        self,
+        reading: FilePath | None = None,
+        writing: FilePath | None = None,
+        formula: bool = False,
+        refuted: bool = False,
+    ) -> Verification:
+        found, saved, effort = self.found, self.saved, self.driver.effort
+        if not saved:
+            return found
+        try:
+            with (
+                self.driver.counting("numbers checked", lambda: self.numbers),
+                ExitStack() as files,
+            ):
+                claim = claim_of(self.table, saved, saved["tables"][0], checkpoint)
+                checks.check_answer(claim, saved)
+                found.answer_valid = True
+                bound = checks.claimed_bound(claim, saved)
+                proof = self._read(reading, files) if reading else self._proof(claim, bound)
+                if writing:
+                    file = files.enter_context(replacing(writing)).buffer
+                    proof = files.enter_context(closing(blocks.written(proof, file)))
+                checks.check_bound(claim, bound, proof, self._count)
+                if formula and bound > checks.forced_at_s1(claim):
+                    checks.add_formula(claim, checks.pairs_of(claim, saved), bound, found, refuted)
+                self._conclude(claim, bound)
+        except Rejected as rejection:
+            found.reason = str(rejection)
+            found.answer_valid = bool(found.answer_valid)
+            found.bound_proven = False if found.answer_valid else None
+        except OutOfReach:
+            found.reason = "no proof of the bound was found: its pairs leave too many variables"
+        if effort.stopped_by and not found.reason:
+            found.reason = "interrupted" if effort.stopped_by == "interrupt" else "time ran out"
+        found.seconds = effort.seconds
+        return found
+
+    def _count(self, numbers: int) -> None:
+        self.numbers += numbers
+        checkpoint()
+
+    def _read(self, path: FilePath, files: ExitStack) -> Iterable[blocks.Block]:
+        try:
+            return blocks.read(files.enter_context(Path(path).open("rb")))
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+    def _proof(self, claim: Claim, bound: int) -> Iterable[blocks.Block]:
+        if bound <= checks.forced_at_s1(claim):
+            return ()
+        return blocks_of(claim, checks.pairs_of(claim, self.saved), bound, self.saved["proven_by"])
+
+    def _conclude(self, claim: Claim, bound: int) -> None:
+        price, least = float(claim.price), float(max(bound, 0) * claim.unit)
+        if price != self.saved["cost"]:
+            self.found.answer_valid = False
+            raise Rejected(f"the answer costs {price:g}, not {self.saved['cost']}")
+        self.found.bound_proven = True
+        optimal = bound * claim.unit >= claim.price
+        self.found.reason = (
+            f"{price:g} is optimal" if optimal else f"the optimum is {least:g} to {price:g}"
+        )
 
 
 def as_solved(source: Source, question: Question) -> Source:
@@ -117,6 +252,7 @@ def _write(found: Verification, cnf: FilePath | None, proof: FilePath | None) ->
     if cnf and found.cnf:
         with replacing(cnf) as file:
             top = max(abs(literal) for clause in found.cnf for literal in clause)
+            file.writelines(f"c {n} {name}\n" for n, name in enumerate(found.cnf_variables, 1))
             file.write(f"p cnf {top} {len(found.cnf)}\n")
             file.writelines(f"{' '.join(map(str, clause))} 0\n" for clause in found.cnf)
     if proof and found.proof:

@@ -4,21 +4,19 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from math import gcd, lcm
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rsbool.arrays import Ints
-from rsbool.table.attribute import Attribute
+from rsbool.arrays import Flags, Ints
+from rsbool.errors import TooLargeError
 from rsbool.table.decision_table import DecisionTable
+from rsbool.verification.proofs.rows import Rejected, Rows
 
-Variable = tuple[int, int]  # an attribute, and for cuts the code below the cut
-Demand = tuple[list[frozenset[Variable]], int]  # so many of these sets must hold a chosen variable
-
-
-class Rejected(Exception):
-    """The claim is false, or not about this table."""
+MOST_RANGES = 2**25  # pairs times attributes
+FINEST_COST = 2**24
 
 
 class Claim:
@@ -48,12 +46,39 @@ class Claim:
             raise Rejected(f"s = {saved['s']} does not fit {len(names)} attributes")
         self.answer = saved["cuts"] if self.of_cuts else dict.fromkeys(chosen, (0,))
         self.size = sum(map(len, self.answer.values()))
+        self.required, self.forbidden = (
+            np.isin(names, saved[which]) for which in ("required", "forbidden")
+        )
+        self.prices = [_exact((saved["costs"] or {}).get(name, 1)) for name in names]
+        self.unit = _unit(self.prices)
+        self.cost = np.array([price // self.unit for price in self.prices], np.int64)  # in units
+        self.values = np.array([len(attribute.values) for attribute in self.attributes], np.int32)
+        numeric = np.array([attribute.numeric for attribute in self.attributes])
+        # The variables: each attribute, or each gap between neighbouring values of a numeric one
+        counts = (
+            np.maximum(self.values - 1, 0) * numeric if self.of_cuts else np.ones_like(self.values)
+        )
+        self.counts = counts * (self.cost > 0)
+        self.cuttable, self.attribute = counts > 0, np.repeat(np.arange(len(names)), self.counts)
+        self.first = (np.cumsum(self.counts) - self.counts).astype(np.int32)
+        self._named = [*saved["required"], *saved["forbidden"], *(saved["costs"] or ())]
 
-    def intervals(self, attribute: Attribute, answer: Mapping[str, Any]) -> Ints:
+    @property
+    def price(self) -> Fraction:
+        """Of the answer. Rejects one that does not keep to the restrictions."""
+        names = [attribute.name for attribute in self.attributes]
+        taken = np.array([len(self.answer.get(name, ())) for name in names])
+        if set(self._named) - set(names):
+            raise Rejected("its restrictions name an attribute that it may not use")
+        if taken[self.forbidden].any() or not taken[self.required].all():
+            raise Rejected("the answer uses a forbidden attribute, or lacks a required one")
+        return sum((p * n for p, n in zip(self.prices, taken.tolist(), strict=True)), Fraction(0))
+
+    def intervals(self, a: int, answer: Mapping[str, Any]) -> Ints:
         """By rank, and last for missing: a number that is equal where the answer shows no
         difference."""
-        ranks = np.arange(len(attribute.values) + 1)
-        if not self.of_cuts:
+        attribute, ranks = self.attributes[a], np.arange(self.values[a] + 1)
+        if not self.of_cuts or self.forbidden[a]:
             return ranks * (attribute.name in answer)
         cuts = sorted(answer.get(attribute.name, ()))
         if attribute.numeric:
@@ -64,8 +89,8 @@ class Claim:
 
     def lost_pair(self, answer: Mapping[str, Any]) -> tuple[int, int] | None:
         seen = self.ranks.copy()
-        for a, attribute in enumerate(self.attributes):
-            seen[:, a] = self.intervals(attribute, answer)[seen[:, a]]
+        for a in range(len(self.attributes)):
+            seen[:, a] = self.intervals(a, answer)[seen[:, a]]
         distinct = np.flatnonzero(~pd.DataFrame(np.c_[self.ranks, self.labels]).duplicated())
         for group in self._groups(seen, distinct):
             ranks, shown, labels = self.ranks[group], seen[group], self.labels[group]
@@ -88,41 +113,77 @@ class Claim:
         for members in pd.Series(objects[mixed]).groupby(block[mixed]):
             yield members[1].to_numpy()
 
-    def demand_of(self, x: int, y: int) -> Demand:
-        if not (0 <= x < len(self.labels) > y >= 0) or self.labels[x] == self.labels[y]:
-            raise Rejected(f"the certificate's pair ({x}, {y}) need not be discerned")
-        self.checkpoint()
-        ends = np.sort(self.ranks[[x, y]], axis=0).T.tolist()
-        return self.demand_between(
-            {a: (low, high) for a, (low, high) in enumerate(ends) if low < high}
-        )
+    def gaps(self, pairs: Ints) -> tuple[Flags, Ints, Ints]:
+        """By pair and attribute: whether it discerns the pair, and then between which ranks."""
+        for x, y in pairs[self.labels[pairs[:, 0]] == self.labels[pairs[:, 1]]][:1].tolist():
+            raise Rejected(f"the pair ({x}, {y}) need not be discerned")
+        first, second = (self.ranks[objects].astype(np.int32) for objects in pairs.T)
+        return first != second, np.minimum(first, second), np.maximum(first, second)
 
-    def demand_between(self, gaps: Mapping[int, tuple[int, int]]) -> Demand:
-        """Theorem 8 for a pair with these ranks on the attributes that discern it."""
-        sets, free = [], 0
-        for a, (low, high) in gaps.items():
-            attribute = self.attributes[a]
-            if not self.of_cuts:
-                sets.append(frozenset([(a, 0)]))
-            elif attribute.numeric and high < len(attribute.values):
-                sets.append(frozenset((a, code) for code in range(low, high)))
-            else:
-                free += 1
-        return sets, min(len(sets) + free, self.wanted) - free
+    def rows(self, pairs: Ints) -> Rows:
+        """Theorem 8 for each pair of positions. The pair (-1, a) asks for a required attribute."""
+        count = len(self.attributes)
+        if len(pairs) * count > MOST_RANGES:
+            raise TooLargeError(
+                f"a proof's pairs times the attributes may be {MOST_RANGES:,} at most"
+            )
+        real = pairs[:, 0] != -1
+        if (
+            not np.isin(pairs[~real, 1], np.flatnonzero(self.required)).all()
+            or ((pairs[real] < 0) | (pairs[real] >= len(self.labels))).any()
+        ):
+            raise Rejected("a pair names an object that does not exist")
+        apart = ~real[:, None] & (pairs[:, 1:] == np.arange(count))
+        low, high = np.zeros(apart.shape, np.int32), apart * np.maximum(self.values - 1, 0)
+        apart[real], low[real], high[real] = self.gaps(pairs[real])
+        if not self.of_cuts:
+            low[:], high[:] = 0, 1
+        # Symbolic values, a missing one, and what costs nothing discern with no variable chosen.
+        free = (self.cost == 0) | (self.of_cuts & (~self.cuttable | (high >= self.values)))
+        usable = apart & ~self.forbidden
+        demand = np.minimum(apart.sum(axis=1), self.wanted) - (usable & free).sum(axis=1)
+        usable &= ~free
+        return Rows((low + self.first) * usable, (high + self.first) * usable, demand)
 
-    def cuts_forced_at_s1(self) -> int:
+    def cells_bound(self, pairs: Ints) -> int:
+        """If some objects must all be discerned from each other, each needs a cell of its own. A
+        cut at most doubles the cells, and an attribute multiplies them by its values."""
+        edges = np.sort(pairs[(pairs[:, 0] >= 0) & (pairs[:, 0] != pairs[:, 1])], axis=1)
+        objects, cells, needed = len(np.unique(edges)), 1, 0
+        complete = objects * (objects - 1) // 2
+        if len(edges) < complete or len(np.unique(edges, axis=0)) < complete:
+            return 0
+        factors = sorted(len(a.values) + bool(a.missing) for a in self.attributes)
+        while cells < objects and factors:
+            cells, needed = cells * (2 if self.of_cuts else factors.pop()), needed + 1
+        return needed * int(self.cost.min())
+
+    def cost_forced_at_s1(self) -> int:
         """At s = 1 a pair on neighbouring values needs the one cut between them."""
         forced = 0
         for a, attribute in enumerate(self.attributes):
             if attribute.numeric:
                 ends = pd.Series(self.labels).groupby(self.ranks[:, a]).agg(["min", "max"])
                 low, high = ends.to_numpy()[: len(attribute.values)].T
-                forced += int(
+                forced += int(self.cost[a]) * int(
                     np.count_nonzero(
                         np.minimum(low[1:], low[:-1]) < np.maximum(high[1:], high[:-1])
                     )
                 )
         return forced
+
+
+def _exact(cost: float) -> Fraction:
+    written = Fraction(str(cost))
+    simple = written.limit_denominator(10**6)
+    return simple if float(simple) == cost else written
+
+
+def _unit(prices: list[Fraction]) -> Fraction:
+    """Costs are counted in whole units, rounded down."""
+    denominator = lcm(*(price.denominator for price in prices))
+    common = Fraction(gcd(*(int(price * denominator) for price in prices)), denominator)
+    return max(common, max(prices) / FINEST_COST) or Fraction(1)
 
 
 def _numbered(rows: Ints) -> Ints:

@@ -1,4 +1,4 @@
-"""Having a SAT solver show that some demands cannot be met with fewer variables."""
+"""For outside checkers: a bound as a formula, and a SAT solver's refutation of it."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +7,18 @@ from pysat.card import CardEnc, EncType
 from pysat.formula import IDPool
 from pysat.solvers import Solver
 
-from rsbool.verification.claim import Demand, Variable
+from rsbool.verification.proofs.rows import Rows
+
+Variable = int
+Demand = tuple[list[frozenset[Variable]], int]  # so many of these sets must hold a chosen variable
+
+
+def demands_of(rows: Rows, checkpoint: Callable[[], None]) -> list[Demand]:
+    demands = []
+    for low, high, due in zip(*rows.at(rows.demand > 0), strict=True):
+        checkpoint()
+        demands.append(([frozenset(r) for r in map(range, low, high) if r], int(due)))
+    return demands
 
 
 def without_dominated(demands: list[Demand], checkpoint: Callable[[], None]) -> list[Demand]:
@@ -35,8 +46,8 @@ def without_dominated(demands: list[Demand], checkpoint: Callable[[], None]) -> 
         demands = [([frozenset(members) for members in sets], due) for sets, due in demands]
 
 
-def at_most(demands: list[Demand], most: int) -> list[list[int]]:
-    """The CNF of "the demands are met by at most so many variables"."""
+def at_most(demands: list[Demand], most: int) -> tuple[list[list[int]], list[Variable]]:
+    """The CNF of "the demands are met by at most so many variables"; and those, from 1 on."""
     pool, clauses = IDPool(), []
     variables = sorted({v for sets, _ in demands for members in sets for v in members})
     literals = [pool.id(variable) for variable in variables]
@@ -47,16 +58,17 @@ def at_most(demands: list[Demand], most: int) -> list[list[int]]:
         clauses += [[-pool.id(members), *sorted(map(pool.id, members))] for members in sets]
         clauses += CardEnc.atleast(list(map(pool.id, sets)), due, vpool=pool).clauses
     encoding = EncType.totalizer if most else EncType.seqcounter
-    return [*clauses, *CardEnc.atmost(literals, most, vpool=pool, encoding=encoding).clauses]
+    return [
+        *clauses,
+        *CardEnc.atmost(literals, most, vpool=pool, encoding=encoding).clauses,
+    ], variables
 
 
-def refute(
-    clauses: Iterable[list[int]], checkpoint: Callable[[], None], with_proof: bool
-) -> list[str] | None:
-    """The lines of a DRUP proof (none unless asked for), or None if the clauses are satisfiable."""
+def refute(clauses: Iterable[list[int]], checkpoint: Callable[[], None]) -> list[str] | None:
+    """The lines of a DRUP proof, or None if the clauses are satisfiable."""
     # Off the main thread PySAT leaves Ctrl-C to Python.
     with (
-        Solver("cadical153", clauses, with_proof=with_proof) as solver,
+        Solver("cadical153", clauses, with_proof=True) as solver,
         ThreadPoolExecutor(1) as thread,
     ):
         while True:
@@ -64,4 +76,4 @@ def refute(
             solver.conf_budget(5000)
             satisfiable = thread.submit(solver.solve_limited).result()
             if satisfiable is not None:
-                return None if satisfiable else [*(solver.get_proof() if with_proof else ()), "0"]
+                return None if satisfiable else [*solver.get_proof(), "0"]

@@ -11,7 +11,8 @@ from rsbool.arrays import Flags, Ints
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.marks import ANY, LOST, TYPICAL
 from rsbool.table.preferences import grades_of, ranks_of
-from rsbool.verification.claim import Claim, Demand, Rejected
+from rsbool.verification.claim import Claim
+from rsbool.verification.proofs.rows import Rejected
 
 
 def claim_of(
@@ -134,7 +135,7 @@ class RelatedClaim(Claim):
         return required
 
     def lost_pair(self, answer: Mapping[str, Any]) -> tuple[int, int] | None:
-        intervals = [self.intervals(attribute, answer) for attribute in self.attributes]
+        intervals = [self.intervals(a, answer) for a in range(len(self.attributes))]
         for x in range(len(self.grades)):
             self.checkpoint()
             for wanted, near, possible in self._required(x).values():
@@ -147,15 +148,20 @@ class RelatedClaim(Claim):
                     return x, int(lost.argmax())
         return None
 
-    def demand_of(self, x: int, y: int) -> Demand:
-        required = self._required(x).values() if 0 <= x < len(self.grades) > y >= 0 else ()
-        near = next((near for wanted, near, _ in required if wanted[y]), None)
-        if near is None:
-            raise Rejected(f"the certificate's pair ({x}, {y}) need not be discerned")
-        gaps = {}
-        for a, (column, ours) in enumerate(zip(self.columns, near, strict=True)):
-            if column.discerns(ours)[y]:
-                theirs = column.options(y).tolist() or [column.count]
-                below, above = sorted((np.flatnonzero(ours).tolist(), theirs))
-                gaps[a] = below[-1], above[0]
-        return self.demand_between(gaps)
+    def gaps(self, pairs: Ints) -> tuple[Flags, Ints, Ints]:
+        apart = np.zeros((len(pairs), len(self.columns)), np.bool_)
+        low, high = np.zeros((2, *apart.shape), np.int32)
+        for x in np.unique(pairs[:, 0]).tolist():
+            self.checkpoint()
+            left = np.flatnonzero(pairs[:, 0] == x)
+            for wanted, near, _ in self._required(x).values():
+                here, left = left[wanted[pairs[left, 1]]], left[~wanted[pairs[left, 1]]]
+                for a, (column, ours) in enumerate(zip(self.columns, near, strict=True)):
+                    accepted = np.flatnonzero(ours).tolist()
+                    for c in here[column.discerns(ours)[pairs[here, 1]]].tolist():
+                        theirs = column.options(pairs[c, 1]).tolist() or [column.count]
+                        below, above = sorted((accepted, theirs))
+                        apart[c, a], low[c, a], high[c, a] = True, below[-1], above[0]
+            if len(left):
+                raise Rejected(f"the pair ({x}, {pairs[left[0], 1]}) need not be discerned")
+        return apart, low, high

@@ -1,15 +1,19 @@
 """Checking a result's answer and its lower bound."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
-from rsbool.errors import InputError
-from rsbool.table.decision_table import DecisionTable
-from rsbool.verification.claim import Claim, Rejected
-from rsbool.verification.refutation import at_most, refute, without_dominated
-from rsbool.verification.related import claim_of
+import numpy as np
+
+from rsbool.arrays import Ints
+from rsbool.verification.claim import Claim
+from rsbool.verification.proofs.blocks import Block
+from rsbool.verification.proofs.checker import proven_bound
+from rsbool.verification.proofs.rows import Rejected
+from rsbool.verification.refutation import at_most, demands_of, refute, without_dominated
 
 
 @dataclass(repr=False)
@@ -27,7 +31,9 @@ class Verification:
     question : str
         What the result was checked against, in words.
     cnf : list of list of int
-        The clauses of "one fewer is enough", if the bound needed them.
+        The clauses of "one fewer is enough", if they or their refutation were asked for.
+    cnf_variables : list of str
+        The attribute or cut that each of their first variables stands for.
     proof : list of str
         Their refutation in DRUP, if one was asked for.
     seconds : float
@@ -47,6 +53,7 @@ class Verification:
     question: str = ""
     seconds: float = 0.0
     cnf: list[list[int]] = field(default_factory=list)
+    cnf_variables: list[str] = field(default_factory=list)
     proof: list[str] = field(default_factory=list)
 
     notes = ()
@@ -55,11 +62,15 @@ class Verification:
         return bool(self.answer_valid and self.bound_proven)
 
     def to_dict(self) -> dict[str, Any]:
-        facts = {name: value for name, value in vars(self).items() if name not in ("cnf", "proof")}
+        facts = {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("cnf", "cnf_variables", "proof")
+        }
         return {"verified": bool(self), **facts}
 
     def report(self) -> str:
-        said = {True: "established", False: "REJECTED", None: "not established"}
+        said = {True: "established", False: "REJECTED", None: "not checked"}
         return (
             f"{'Verified' if self else 'NOT verified'} ({self.seconds:.2f} s): {self.reason}\n"
             f"  the question: {self.question}\n"
@@ -71,62 +82,70 @@ class Verification:
         return self.report()
 
 
-def verify_saved(
-    table: DecisionTable,
-    saved: Mapping[str, Any],
-    found: Verification,
-    checkpoint: Callable[[], None],
-    with_proof: bool,
-) -> None:
-    """Fill in `found` for a result's `to_dict`. `checkpoint` raises when the work is to stop."""
-    if saved["constrained"] or any(
-        saved.get(name) for name in ("costs", "required", "forbidden", "epsilon", "pairs_left")
-    ):
-        raise InputError("verify takes no costs, required or forbidden attributes, or epsilon")
+def check_answer(claim: Claim, saved: Mapping[str, Any]) -> None:
+    """`saved` is a result's `to_dict`."""
+    if claim.size != saved["size"]:
+        raise Rejected(f"the answer has size {claim.size}, not {saved['size']}")
+    claim.price  # noqa: B018  (for its restrictions)
+    if pair := claim.lost_pair(claim.answer):
+        labels = claim.table.index[list(pair)].tolist()
+        raise Rejected("the objects {!r} and {!r} are not discerned".format(*labels))
+    if saved["status"] == "inconsistent":
+        raise Rejected("it is called inconsistent, but it discerns every pair")
+
+
+def claimed_bound(claim: Claim, saved: Mapping[str, Any]) -> int:
+    """In the claim's units."""
+    bound, price = saved["lower_bound"], float(claim.price)
+    if bound > price:
+        raise Rejected(f"the bound {bound:g} is above the answer's own {price:g}")
+    units = math.ceil(Fraction(bound) / claim.unit)
+    units -= float((units - 1) * claim.unit) >= bound  # the float may have been rounded up
+    if saved["status"] == "optimal" and units * claim.unit < claim.price:
+        raise Rejected(f"it is called optimal, but its bound {bound:g} is below its {price:g}")
+    return int(units)
+
+
+def pairs_of(claim: Claim, saved: Mapping[str, Any]) -> Ints:
+    """Those of the certificate, or any one, and the required attributes."""
+    free = np.flatnonzero((claim.cost == 0) & claim.cuttable & ~claim.forbidden)
+    gratis = {claim.attributes[a].name: claim.attributes[a].values[1:] for a in free}
+    pairs = saved["certificate"] or filter(None, [claim.lost_pair(gratis)])
+    required = [(-1, a) for a in np.flatnonzero(claim.required)]
     try:
-        claim = claim_of(table, saved, saved["tables"][0], checkpoint)
-        if claim.size != saved["size"]:
-            raise Rejected(f"the answer has size {claim.size}, not {saved['size']}")
-        if pair := claim.lost_pair(claim.answer):
-            labels = table.index[list(pair)].tolist()
-            raise Rejected("the objects {!r} and {!r} are not discerned".format(*labels))
-        if saved["status"] == "inconsistent":
-            raise Rejected("it is called inconsistent, but it discerns every pair")
-        found.answer_valid, bound = True, math.ceil(saved["lower_bound"])
-        if saved["status"] == "optimal" and bound != claim.size:
-            raise Rejected(f"it is called optimal, but its bound {bound} is not its size")
-        _check_bound(claim, bound, saved["certificate"], found, with_proof)
-        if claim.size != saved["cost"]:
-            found.answer_valid = False
-            raise Rejected(f"the answer costs {claim.size}, not {saved['cost']}")
-        found.bound_proven = True
-        optimal = bound == claim.size
-        found.reason = (
-            f"{claim.size} is optimal" if optimal else f"the optimum is {bound} to {claim.size}"
-        )
-    except Rejected as rejection:
-        found.reason = str(rejection)
-        found.answer_valid, found.bound_proven = (
-            (True, False) if found.answer_valid else (False, None)
-        )
+        return np.array([*pairs, *required], np.int64).reshape(-1, 2)
+    except OverflowError:
+        raise Rejected("a pair names an object that does not exist") from None
 
 
-def _check_bound(
-    claim: Claim, bound: int, pairs: Any, found: Verification, with_proof: bool
+def forced_at_s1(claim: Claim) -> int:
+    """The bound that needs no proof."""
+    at_s1 = claim.of_cuts and claim.by_equality and claim.wanted == len(claim.attributes)
+    return claim.cost_forced_at_s1() if at_s1 else 0
+
+
+def check_bound(
+    claim: Claim, bound: int, blocks: Iterable[Block], checked: Callable[[int], None]
 ) -> None:
-    if bound > claim.size:
-        raise Rejected(f"the bound {bound} is above the answer's own size")
-    if bound <= 0:
-        return
-    at_s1 = claim.of_cuts and claim.wanted == len(claim.attributes)
-    if at_s1 and claim.by_equality and not pairs:
-        if claim.cuts_forced_at_s1() < bound:
-            raise Rejected(f"fewer than {bound} cuts are forced")
-        return
-    pairs = pairs or filter(None, [claim.lost_pair({})])
-    demands = [demand for pair in pairs if (demand := claim.demand_of(*pair))[1] > 0]
-    found.cnf = at_most(without_dominated(demands, claim.checkpoint), bound - 1)
-    proof = refute(found.cnf, claim.checkpoint, with_proof)
-    if proof is None:
-        raise Rejected(f"the certificate's pairs can be discerned by fewer than {bound}")
-    found.proof = proof if with_proof else []
+    proven = max(proven_bound(claim, blocks, checked), forced_at_s1(claim))
+    if proven < bound:
+        shown, claimed = (float(units * claim.unit) for units in (proven, bound))
+        raise Rejected(f"the proof shows a bound of {shown:g}, not {claimed:g}")
+
+
+def add_formula(claim: Claim, pairs: Ints, bound: int, found: Verification, refuted: bool) -> None:
+    demands = without_dominated(demands_of(claim.rows(pairs), claim.checkpoint), claim.checkpoint)
+    found.cnf, variables = at_most(demands, bound - 1)
+    for v, a in zip(variables, claim.attribute[variables].tolist(), strict=True):
+        attribute, rank = claim.attributes[a], v - claim.first[a]
+        gap = (
+            " between {!r} and {!r}".format(*attribute.values[rank:][:2].tolist())
+            if claim.of_cuts
+            else ""
+        )
+        found.cnf_variables.append(f"{attribute.name!r}{gap}")
+    if refuted:
+        proof = refute(found.cnf, claim.checkpoint)
+        if proof is None:
+            raise Rejected(f"the certificate's pairs can be discerned by fewer than {bound}")
+        found.proof = proof

@@ -6,14 +6,14 @@ a proven bound, and goes on later.
 
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import numpy as np
 from pysat.card import ITotalizer
 from pysat.solvers import Solver
 
 from rsbool.boolean.effort import SLICE
-from rsbool.boolean.encoding import CnfEncoder
+from rsbool.boolean.encoding import Clause, CnfEncoder
 from rsbool.boolean.presolve import Part
 
 # CaDiCaL keeps to a conflict budget; Glucose looks at it only when it restarts.
@@ -22,12 +22,53 @@ CONFLICTS_PER_SLICE = 1000
 CONFLICTS_TO_MINIMISE = 300  # spent on trying to drop one literal from a core
 
 
-def search(part: Part) -> Generator[int, None, None]:
+class Encoding:
+    """A part as clauses, and sums of literals as totalizers that grow on demand."""
+
+    def __init__(self, part: Part) -> None:
+        self.part, self._encoder = part, CnfEncoder(len(part.variables))
+        self._summands: list[list[int]] = []
+        self._totalizers: dict[int, ITotalizer] = {}
+
+    def new_solver(self) -> Solver:
+        return Solver(name=SAT_SOLVER)
+
+    def clauses(self) -> Iterator[Clause]:
+        return self._encoder.clauses(self.part.constraints)
+
+    def solved(self, solver: Solver, satisfiable: bool | None) -> None:
+        """After each call of the solver."""
+
+    def new_sum(self, literals: list[int], weight: int) -> int:
+        """Of a core's broken assumptions, which has been paid for with this weight."""
+        self._summands.append(literals)
+        return len(self._summands) - 1
+
+    def above(self, number: int, most: int) -> tuple[int, list[Clause]]:
+        """A literal that is true if the sum is above `most`, and the new clauses for that."""
+        total, known = self._totalizers.get(number), 0
+        if total is None:
+            total = ITotalizer(self._summands[number], ubound=most, top_id=self._encoder.top)
+            self._totalizers[number] = total
+        else:
+            known = len(total.cnf.clauses)
+            total.increase(ubound=most, top_id=self._encoder.top)
+        self._encoder.top = max(self._encoder.top, total.top_id)
+        return total.rhs[most], total.cnf.clauses[known:]
+
+    def close(self) -> None:
+        for total in self._totalizers.values():
+            total.delete()
+
+
+def search(part: Part, encoding: Encoding | None = None) -> Generator[int, None, None]:
     """Raise the part's bound until it is settled. Yields its work."""
     # On the main thread PySAT takes over SIGINT and does not give it back; elsewhere it leaves
     # signals alone.
     with ThreadPoolExecutor(1) as thread, ExitStack() as resources:
-        steps = _CoreSearch(part, resources).run()
+        steps = _CoreSearch(
+            part, resources.enter_context(closing(encoding or Encoding(part))), resources
+        ).run()
         while work := thread.submit(_take_slice, steps).result():
             yield work
 
@@ -44,39 +85,44 @@ def _take_slice(steps: Iterator[int]) -> int:
 class _CoreSearch:
     """Invariant: a cover costs `paid` plus at least the weights of the assumptions it breaks."""
 
-    def __init__(self, part: Part, resources: ExitStack) -> None:
-        self.part = part
-        self.resources = resources
-        self.solver = resources.enter_context(Solver(name=SAT_SOLVER))
-        self.encoder = CnfEncoder(len(part.variables))
+    def __init__(self, part: Part, encoding: Encoding, resources: ExitStack) -> None:
+        self.part, self.encoding = part, encoding
+        self.solver = resources.enter_context(encoding.new_solver())
         self.weights = {-v: cost for v, cost in enumerate(part.variables.cost.tolist(), 1)}
-        self.sums: dict[int, tuple[ITotalizer, int]] = {}  # assumption -> "at most so many"
+        self.sums: dict[
+            int, tuple[int, int, int]
+        ] = {}  # assumption -> sum, its size, at most so many
         self.paid = 0
         self.propagations = 0
         self.conflicts = 0
 
     def run(self) -> Iterator[int]:
-        for clause in self.encoder.clauses(self.part.constraints):
+        for clause in self.encoding.clauses():
             self.solver.add_clause(clause)
             yield 1000 + 30 * len(clause)
         # Relaxing cores only when no disjoint one is left keeps them small.
-        waiting: list[tuple[list[int], int]] = []
+        waiting: list[tuple[list[int], int, int]] = []
         while not self.part.settled:
             satisfiable = None
             while satisfiable is None:
                 satisfiable = yield from self._solve(list(self.weights), CONFLICTS_PER_SLICE)
             if not satisfiable:
                 core = yield from self._minimised(self.solver.get_core())
-                waiting.append((core, self._pay_for(core)))
+                weight = self._pay_for(core)
+                waiting.append(
+                    (core, weight, self.encoding.new_sum([-kept for kept in core], weight))
+                )
                 continue
             self._offer_model()
-            for core, weight in waiting:
-                yield self._relax(core, weight)
+            self.part.relaxed = True
+            for core, weight, number in waiting:
+                yield self._relax(core, weight, number)
             waiting.clear()
 
     def _solve(self, assumptions: list[int], conflicts: int) -> Generator[int, None, bool | None]:
         self.solver.conf_budget(conflicts)
         answer: bool | None = self.solver.solve_limited(assumptions)
+        self.encoding.solved(self.solver, answer)
         totals = self.solver.accum_stats()
         work = 60 * (totals["propagations"] - self.propagations) + 30 * len(assumptions) + 5000
         work += 10_000 * (totals["conflicts"] - self.conflicts)
@@ -103,36 +149,27 @@ class _CoreSearch:
             if not self.weights[literal]:
                 del self.weights[literal]
         self.paid += weight
-        self.part.bound = max(self.part.bound, self.paid)
+        if self.paid > self.part.bound:
+            self.part.bound = self.part.by_cores = self.paid
         return weight
 
-    def _relax(self, core: list[int], weight: int) -> int:
+    def _relax(self, core: list[int], weight: int, number: int) -> int:
         """Charge for a second broken assumption of the core, and for one more of each sum."""
         for literal in core:
             if literal in self.sums:
-                total, most = self.sums[literal]
-                if len(total.rhs) <= most + 1 < len(total.lits):
-                    total.increase(ubound=most + 1, top_id=self.encoder.top)
-                    self._add(total, total.cnf.clauses[len(total.cnf.clauses) - total.nof_new :])
-                self._assume_at_most(total, most + 1, weight)
+                earlier, size, most = self.sums[literal]
+                self._assume_at_most(earlier, size, most + 1, weight)
         if len(core) == 1:
             self.solver.add_clause([-core[0]])
-        else:
-            broken = [-literal for literal in core]
-            total = ITotalizer(broken, ubound=1, top_id=self.encoder.top)
-            self._add(self.resources.enter_context(total), total.cnf.clauses)
-            self._assume_at_most(total, 1, weight)
+        self._assume_at_most(number, len(core), 1, weight)
         return 10_000 * len(core)
 
-    def _add(self, total: ITotalizer, clauses: list[list[int]]) -> None:
-        self.encoder.top = max(self.encoder.top, total.top_id)
-        self.solver.append_formula(clauses)
-
-    def _assume_at_most(self, total: ITotalizer, most: int, weight: int) -> None:
-        if most < len(total.lits):
-            literal = -total.rhs[most]
-            self.sums[literal] = total, most
-            self.weights[literal] = self.weights.get(literal, 0) + weight
+    def _assume_at_most(self, number: int, size: int, most: int, weight: int) -> None:
+        if most < size:
+            above, clauses = self.encoding.above(number, most)
+            self.solver.append_formula(clauses)
+            self.sums[-above] = number, size, most
+            self.weights[-above] = self.weights.get(-above, 0) + weight
 
     def _offer_model(self) -> None:
         cover = np.flatnonzero(np.array(self.solver.get_model()[: len(self.part.variables)]) > 0)

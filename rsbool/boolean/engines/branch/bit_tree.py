@@ -22,6 +22,7 @@ from rsbool.boolean.engines.branch.path import (
     BRANCHED,
     FOUND,
     FREE,
+    FULL_LOG,
     PAUSED,
     REFUTED,
     Path,
@@ -29,6 +30,7 @@ from rsbool.boolean.engines.branch.path import (
     Tree,
     ascend,
     descend,
+    note,
 )
 from rsbool.boolean.lanes import WORDS, bits, highest, load, lowest, popcount, store, total, where
 from rsbool.jit import helper, kernel, outlined
@@ -37,6 +39,7 @@ ROWS_COMPARED = 256  # the narrowest is sought among about so many open rows
 SHORT_LIST = 400  # open rows that nearly always refute the last picks
 HOPELESS = 2  # counting is not tried where the best gain could hit the rows so many times over
 BISECTIONS = 10
+BRANCH, COUNT, LAST, SHORT = range(4)  # a step of a proof is one of these, plus 4 times a number
 
 
 class BitCounters(Counters):
@@ -99,7 +102,7 @@ def _explore(state: State, path: Path, allowance: int, entering: bool, leave_nod
     state.wanted[0] = -1 if entering else state.wanted[0]
     for depth in range(path.n.depth if entering else 0):
         _pick(state, path, depth, False)
-    while path.n.work < allowance:
+    while path.n.work < allowance and path.n.logged < FULL_LOG:
         verdict = REFUTED if leave_node else _examine(state, path)
         leave_node = False
         if verdict == REFUTED and path.n.depth > path.n.floor:
@@ -152,6 +155,7 @@ def _examine(state: State, path: Path) -> int:
     path.n.nodes += 1
     path.n.work += 30 + 10 * len(free)
     if budget < 0:
+        note(path, LAST)
         return REFUTED
     picks = budget // state.n.cheapest
     for word in range(len(free)):
@@ -163,6 +167,7 @@ def _examine(state: State, path: Path) -> int:
         possible, work = may_cover(state.matrix, state.short, open_rows, free, picks)
         path.n.work += work
         if not possible:
+            note(path, LAST)
             return REFUTED
     if state.filled[depth] < needing.shape[1]:
         _pick(state, path, depth - 1, False)
@@ -173,10 +178,13 @@ def _examine(state: State, path: Path) -> int:
             path.cover[position] = path.low[position]
         return FOUND
     if picks < len(needing) and _any(needing[picks]):
+        note(path, LAST)
         return REFUTED
     if not _enough_gains(state, path, budget):
         return REFUTED
-    v = _best_of(state, path, _narrowest(state, path))
+    row = _narrowest(state, path)
+    v = _best_of(state, path, row)
+    note(path, SHORT + 4 * row if v < 0 else BRANCH + 4 * v)
     if v < 0:
         return REFUTED
     descend(path, v, v + 1)
@@ -214,12 +222,14 @@ def _enough_gains(state: State, path: Path, budget: int) -> bool:
     gains, wanted, best = state.gains[depth], state.wanted[depth], 0
     for word in range(len(free)):
         best = max(best, highest(where(free[word], load(gains, 64 * word, 64), 0)))
-    if best * (budget // state.n.cheapest) < wanted:
+    rate = -(-best // state.n.cheapest)
+    if rate * budget < wanted:
+        note(path, COUNT + 4 * rate)
         return False
     state.loose[depth + 1] = best * (budget // state.n.cheapest) >= HOPELESS * wanted
     if state.loose[depth + 1] and budget // state.n.cheapest > state.n.last_picks:
         return True
-    low, rate = -1, best // state.n.cheapest + 1
+    low = -1
     for _ in range(BISECTIONS):
         if rate - low > 1:
             middle, spent = (low + rate) >> 1, 0
@@ -234,14 +244,18 @@ def _enough_gains(state: State, path: Path, budget: int) -> bool:
         excess = load(gains, 64 * word, 64) - load(costs, 64 * word, 64) * rate
         slack += total(where(free[word] & bits(excess > 0), excess, 0))
     if slack < 0:
+        note(path, COUNT + 4 * rate)
         return False
+    excluded = 0
     for word in range(len(free)):
         excess = load(gains, 64 * word, 64) - load(costs, 64 * word, 64) * rate
         dear = free[word] & bits(excess < -slack)
-        free[word] ^= dear
+        free[word], excluded = free[word] ^ dear, excluded | dear
         store(
             path.excluded_at, 64 * word, where(~dear, load(path.excluded_at, 64 * word, 64), depth)
         )
+    if excluded:
+        note(path, COUNT + 4 * rate)
     return True
 
 

@@ -15,6 +15,7 @@ import numpy as np
 
 from rsbool.arrays import Counters, Floats, Ints
 from rsbool.boolean.effort import Steps
+from rsbool.boolean.engines.branch.relaxation import PRICES
 from rsbool.boolean.presolve import Part
 from rsbool.jit import helper, kernel, steering
 
@@ -34,7 +35,6 @@ class LagrangianCounters(Counters):
     most_need: int
     cheapest: int
     rate: int
-    mean_needed: int
 
 
 class Lagrangian(NamedTuple):
@@ -44,16 +44,18 @@ class Lagrangian(NamedTuple):
     high: Ints
     row: Ints
     trust: Floats  # the part of its row's price that it carries
+    mean_trust: Floats  # weighted by the prices
+    relief: Ints  # what it does not carry
     running_cover: Floats
     # By row
     need: Ints
     price: Floats
+    mean_price: Floats
     covered: Floats
     whole_price: Ints
     # By variable
     cost: Ints
     load: Ints
-    mean_load: Ints
     share: Floats
     running_share: Floats
     n: LagrangianCounters
@@ -68,14 +70,16 @@ def _lagrangian_of(part: Part) -> Lagrangian:
         high=constraints.high[present].astype(np.uint32),
         row=np.nonzero(present)[0].astype(np.uint32),
         trust=np.ones(ranges),
+        mean_trust=np.ones(ranges),
+        relief=np.zeros(ranges, np.int64),
         running_cover=np.zeros(ranges + 1),
         need=constraints.demand.astype(np.int64),
         price=np.full(rows, 1 / constraints.demand.sum()),
+        mean_price=np.zeros(rows),
         covered=np.zeros(rows),
         whole_price=np.zeros(rows, np.int64),
         cost=cost.astype(np.int64),
         load=np.zeros(count + 1, np.int64),
-        mean_load=np.zeros(count + 1, np.int64),
         share=np.full(count, 1e-6 / count),
         running_share=np.zeros(count + 1),
         n=LagrangianCounters(
@@ -88,15 +92,29 @@ def _lagrangian_of(part: Part) -> Lagrangian:
     )
 
 
-def raise_bound(part: Part) -> Steps:
+def _as_step(state: Lagrangian) -> Ints:
+    """The last prices as a step of a proof."""
+    rows, relieved = np.arange(len(state.need)), np.flatnonzero(state.relief)
+    names = np.r_[rows, state.start[state.row[relieved]] - relieved - 1]
+    entries = np.c_[names, np.r_[state.whole_price, state.relief[relieved]]]
+    order = np.argsort(np.r_[rows, state.row[relieved]], kind="stable")
+    return np.asarray(np.r_[PRICES, state.n.rate, len(order), entries[order].ravel()])
+
+
+def raise_bound(part: Part, proof: list[Ints] | None = None) -> Steps:
     """Converge the prices. Whenever the bound stalls they are averaged over more steps; the larger
-    the bound, the more of that it takes to settle the last pick."""
+    the bound, the more of that it takes to settle the last pick.
+
+    If it settles the part, `proof` gets the step that shows that.
+    """
     state = _lagrangian_of(part)
     cheapest, estimate, stalls, memory = int(state.n.cheapest), 0.0, 0, FIRST_MEMORY
     while not part.settled:
         budget = max(round(estimate), cheapest)
         slack, rate = _tighten(state, budget, memory), int(state.n.rate)
         part.bound = max(part.bound, budget - slack // rate)
+        if part.settled and proof is not None:
+            proof.append(_as_step(state))
         stalls = stalls + 1 if budget - slack / rate < estimate + 0.02 * cheapest else 0
         estimate = max(estimate, budget - slack / rate)
         yield STEPS_AT_ONCE * int(state.n.ranges + 3 * state.n.variables + 3 * state.n.rows)
@@ -114,19 +132,20 @@ def _growth(rate: float) -> float:
 
 
 @helper
-def _charge_rows(state: Lagrangian) -> int:
+def _charge_rows(state: Lagrangian, prices: Floats, trust: Floats) -> int:
     """Fill `load` from the prices with a difference array; the load that a cover must carry."""
     load, price, needed = state.load, state.whole_price, 0
     for v in range(state.n.variables + 1):
         load[v] = 0
     for c in range(state.n.rows):
-        price[c] = min(max(int(state.price[c] * PRICE_TOTAL), 0), PRICE_TOTAL)
+        price[c] = min(max(int(prices[c] * PRICE_TOTAL), 0), PRICE_TOTAL)
         needed += state.need[c] * price[c]
     with_demands = state.n.most_need > 1
     for r in range(state.n.ranges):
         carried = whole = price[state.row[r]]
         if with_demands:
-            carried = min(max(int(whole * state.trust[r]), 0), whole)
+            carried = min(max(int(whole * trust[r]), 0), whole)
+            state.relief[r] = whole - carried
             needed -= whole - carried
         load[state.low[r]] += carried
         load[state.high[r]] -= carried
@@ -139,7 +158,7 @@ def _charge_rows(state: Lagrangian) -> int:
 @helper
 def _slack(state: Lagrangian, needed: int, budget: int) -> int:
     """The slack of the averaged prices, at about the rate that makes it least."""
-    load, cost, highest = state.mean_load, state.cost, 0.0
+    load, cost, highest = state.load, state.cost, 0.0
     for v in range(state.n.variables):
         highest = max(highest, load[v] / cost[v])
     # Any rate gives a valid bound; the cap keeps its products within 64 bits.
@@ -220,17 +239,23 @@ def _normalise_prices(state: Lagrangian) -> None:
         state.price[c] /= total
 
 
+@steering
+def _average(state: Lagrangian, weight: float) -> None:
+    """A running average of the prices is steadier than the last."""
+    mean, price = state.mean_price, state.price
+    for c in range(state.n.rows):
+        mean[c] += weight * (price[c] - mean[c])
+        state.covered[c] = weight * price[c] / mean[c]
+    for r in range(state.n.ranges if state.n.most_need > 1 else 0):
+        state.mean_trust[r] += state.covered[state.row[r]] * (state.trust[r] - state.mean_trust[r])
+
+
 @kernel
 def _tighten(state: Lagrangian, budget: int, memory: int) -> int:
     """The slack after some more steps. A step costs O(ranges + variables)."""
-    mean_needed = state.n.mean_needed
     for _ in range(STEPS_AT_ONCE):
-        needed = _charge_rows(state)
-        # A running average of the prices is steadier than the last. It is rounded the safe way.
-        mean_needed += needed - (mean_needed + (1 << memory) - 1 >> memory)
-        for v in range(state.n.variables):
-            state.mean_load[v] += state.load[v] - (state.mean_load[v] >> memory)
+        _charge_rows(state, state.price, state.trust)
+        _average(state, 0.5**memory)
         _move_shares(state, budget)
         _move_prices(state)
-    state.n.mean_needed = mean_needed
-    return _slack(state, mean_needed, budget)
+    return _slack(state, _charge_rows(state, state.mean_price, state.mean_trust), budget)

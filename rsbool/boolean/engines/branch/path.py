@@ -4,15 +4,18 @@ Every branch is on a *window*, a range of variables: first "one of them is picke
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from rsbool.arrays import Counters, Ints
+from rsbool.boolean.effort import SLICE
 from rsbool.jit import helper
 
 PAUSED, REFUTED, FOUND, BRANCHED = range(4)
 FREE = 2**31 - 1
+FULL_LOG = 2**18  # a slice ends at so many words
 
 
 class PathCounters(Counters):
@@ -22,6 +25,7 @@ class PathCounters(Counters):
     covering: int  # how many variables `cover` holds
     nodes: int
     work: int
+    logged: int  # words
 
 
 class Path(NamedTuple):
@@ -29,6 +33,7 @@ class Path(NamedTuple):
     high: Ints
     excluded_at: Ints  # by variable: the depth at which it was excluded, else FREE
     cover: Ints
+    log: Ints  # the steps of a proof, as in docs/proofs.md; empty unless one is wanted
     n: PathCounters
 
 
@@ -41,6 +46,13 @@ class Subproblem(NamedTuple):
 
 
 ROOT = Subproblem(*np.zeros((3, 0), np.int32))
+
+
+@helper
+def note(path: Path, word: int) -> None:
+    if len(path.log):
+        path.log[path.n.logged] = word
+        path.n.logged += 1
 
 
 @helper
@@ -73,6 +85,7 @@ class Tree(ABC):
             high=np.zeros(depth, np.int32),
             excluded_at=np.full(variables, FREE, np.int32),
             cover=np.zeros(variables, np.int64),
+            log=np.zeros(0, np.int64),
             n=PathCounters(),
         )
         self.outcome = REFUTED
@@ -87,9 +100,17 @@ class Tree(ABC):
 
     def advance(self, allowance: int) -> int:
         """Go on for about so many steps, and say how many. After FOUND, go on past that cover."""
-        self.path.n.work = 0
+        self.path.n.work = self.path.n.logged = 0
         self.outcome = self._explore(allowance, self.outcome == FOUND)
         return int(self.path.n.work)
+
+    def steps(self, budget: int, longest_node: int) -> Iterator[Ints]:
+        """The search from the root as a proof, a slice at a time. It stops short at a cover."""
+        self.path = self.path._replace(log=np.zeros(FULL_LOG + longest_node, np.int64))
+        self.start(ROOT, budget)
+        while self.outcome == PAUSED:
+            self.advance(4 * SLICE)
+            yield self.path.log[: self.path.n.logged].copy()
 
     @abstractmethod
     def _explore(self, allowance: int, leave_node: bool) -> int: ...

@@ -11,6 +11,7 @@ from rsbool.boolean.engines.branch.path import (
     BRANCHED,
     FOUND,
     FREE,
+    FULL_LOG,
     PAUSED,
     REFUTED,
     Path,
@@ -18,8 +19,17 @@ from rsbool.boolean.engines.branch.path import (
     Tree,
     ascend,
     descend,
+    note,
 )
-from rsbool.boolean.engines.branch.relaxation import Relaxation, demand_of, range_count, range_of
+from rsbool.boolean.engines.branch.relaxation import (
+    BRANCH,
+    SHORT,
+    Relaxation,
+    demand_of,
+    note_pair,
+    range_count,
+    range_of,
+)
 from rsbool.boolean.engines.branch.rows import Rows, rows_of
 from rsbool.boolean.engines.branch.tableau import (
     CUT_OFF,
@@ -107,7 +117,7 @@ def _explore(state: State, path: Path, allowance: int, entering: bool, leave_nod
     """The tableau of the node at a depth is saved one place higher in the stack."""
     if entering:
         _resume(state, path, 0)
-    while path.n.work < allowance:
+    while path.n.work < allowance and path.n.logged < FULL_LOG:
         verdict = REFUTED if leave_node else _examine(state, path, allowance)
         leave_node = False
         if verdict == REFUTED and path.n.depth > path.n.floor:
@@ -155,8 +165,9 @@ def _solve(state: State, path: Path, allowance: int) -> int:
 @helper
 def _examine(state: State, path: Path, allowance: int) -> int:
     rows, lp, current, n = state.rows, state.lp, state.tableau, state.n
+    logged = path.n.logged
     while True:
-        status = _solve(state, path, allowance)
+        status, path.n.logged = _solve(state, path, allowance), logged
         if status == UNFINISHED:
             return PAUSED
         slack = relaxation.exact_slack(rows, lp, current, path)
@@ -176,7 +187,8 @@ def _examine(state: State, path: Path, allowance: int) -> int:
     if n.root_only:
         tableau.save(current, state.saved, 0)
         return REFUTED
-    relaxation.exclude_unaffordable(rows, lp, path, slack)
+    if not relaxation.exclude_unaffordable(rows, lp, path, slack):
+        path.n.logged = logged
     relaxation.remove_excluded(current, path)
     low, high = choose_window(rows, lp, path, state.urgency)
     if high <= low or path.n.depth >= n.deepest_window:
@@ -185,6 +197,8 @@ def _examine(state: State, path: Path, allowance: int) -> int:
             return verdict
         high = low + 1
     tableau.save(current, state.saved, path.n.depth + 1)
+    note(path, BRANCH)
+    note_pair(path, low, high)
     descend(path, low, high)
     relaxation.add_window(rows, lp, current, path)
     _enter(state, path)
@@ -209,7 +223,10 @@ def _short_row(rows: Rows, path: Path, below: Ints, count: int) -> int:
 def _has_lost_row(state: State, path: Path) -> bool:
     for v in range(len(path.excluded_at)):
         state.below[v + 1] = state.below[v] + (path.excluded_at[v] == FREE)
-    return _short_row(state.rows, path, state.below, len(state.rows.demand) + path.n.depth) >= 0
+    c = _short_row(state.rows, path, state.below, len(state.rows.demand) + path.n.depth)
+    if c >= 0:
+        note_pair(path, SHORT, c)
+    return c >= 0
 
 
 @outlined
@@ -238,7 +255,14 @@ def _without_shares(state: State, path: Path) -> tuple[int, int]:
     affordable = not state.n.listing and _take(state, path, True) <= path.n.budget
     if affordable and _short_row(rows, path, below, count) < 0:
         return FOUND, 0
-    if _has_lost_row(state, path) or _take(state, path, False) > path.n.budget:
+    if _has_lost_row(state, path):
+        return REFUTED, 0
+    if _take(state, path, False) > path.n.budget:
+        opened = relaxation.open_prices(path, 1)
+        for depth in range(path.n.depth):
+            if path.high[depth] == path.low[depth] + 1:
+                note_pair(path, count + depth, rows.cost[path.low[depth]])
+        relaxation.close_prices(path, opened)
         return REFUTED, 0
     c, best = _short_row(rows, path, below, count), -1
     if c < 0:

@@ -20,7 +20,7 @@ import numpy as np
 
 from rsbool.arrays import Counters, Floats, Ints, aligned, signed
 from rsbool.boolean.bits import flip_bit, has_bit, lowest_bit, words_for
-from rsbool.boolean.engines.branch.path import FREE, Path
+from rsbool.boolean.engines.branch.path import FREE, Path, note
 from rsbool.boolean.engines.branch.rows import Rows
 from rsbool.boolean.engines.branch.tableau import (
     Tableau,
@@ -37,7 +37,8 @@ ROWS_AT_ONCE = 8
 VIOLATED = 0.05  # a row joins the tableau when it is this far short
 SATISFIED = 0.02  # and leaves when it has this much to spare
 WHOLE = 0.98
-PRICE_UNIT = 2**36  # the price that stands for the highest cost, which is at most 2**24
+PRICE_UNIT, LEAST_RATE = 2**16, 2**8  # about the price of the highest cost, and of one unit
+BRANCH, PRICES, SHORT = range(3)  # the steps of a proof
 
 
 class RelaxationCounters(Counters):
@@ -71,7 +72,7 @@ def new_relaxation(rows: Rows, depth: int) -> Relaxation:
         surplus=aligned(len(rows.wanted), np.float32),
         worst=np.zeros(ROWS_AT_ONCE + 1, np.int64),
         worst_by=np.zeros(ROWS_AT_ONCE + 1, np.float32),
-        n=RelaxationCounters(rate=PRICE_UNIT // dearest, dearest=dearest),
+        n=RelaxationCounters(rate=max(PRICE_UNIT // dearest, LEAST_RATE), dearest=dearest),
     )
 
 
@@ -244,24 +245,50 @@ def add_window(rows: Rows, lp: Relaxation, tableau: Tableau, path: Path) -> None
         _add_inequality(rows, lp, tableau, path, len(rows.demand) + path.n.depth - 1)
 
 
+@helper
+def note_pair(path: Path, first: int, second: int) -> None:
+    note(path, first)
+    note(path, second)
+
+
+@helper
+def open_prices(path: Path, rate: int) -> int:
+    note_pair(path, PRICES, rate)
+    note(path, 0)
+    return int(path.n.logged)
+
+
+@helper
+def close_prices(path: Path, opened: int) -> None:
+    if opened:
+        path.log[opened - 1] = (path.n.logged - opened) // 2
+
+
 @outlined
 def exact_slack(rows: Rows, lp: Relaxation, tableau: Tableau, path: Path) -> int:
     """With the reduced costs of the inequalities as their prices. Leaves the loads in `lp`."""
     loads, count, needed = lp.load, len(rows.cost), 0
     loads[:] = 0
+    opened = open_prices(path, lp.n.rate)
     for j in range(tableau.n.columns):
         name = tableau.nonbasic[j]
         if name[0] >= count and tableau.reduced[j] > 0:
-            c, price = name[0] - count, int(min(tableau.reduced[j], 4) * PRICE_UNIT)
+            c, price = (
+                name[0] - count,
+                int(min(tableau.reduced[j], 4) * lp.n.rate * lp.n.dearest + 0.5),
+            )
+            note_pair(path, c, price)
             needed += price * demand_of(rows, c)
             for position in range(range_count(rows, c)):
                 if len(name) > 1 and has_bit(name[1:], position):
                     needed -= price
+                    note_pair(path, -1 - position, price)
                 else:
                     low, high = range_of(rows, path, c, position)
                     loads[low] += price
                     loads[high] -= price
             path.n.work += 2 * range_count(rows, c)
+    close_prices(path, opened)
     rate, running = lp.n.rate, 0
     carried = rate * path.n.budget
     for v in range(count):
@@ -272,8 +299,11 @@ def exact_slack(rows: Rows, lp: Relaxation, tableau: Tableau, path: Path) -> int
 
 
 @helper
-def exclude_unaffordable(rows: Rows, lp: Relaxation, path: Path, slack: int) -> None:
-    depth, rate = np.int32(path.n.depth), lp.n.rate
+def exclude_unaffordable(rows: Rows, lp: Relaxation, path: Path, slack: int) -> bool:
+    """Whether there was any."""
+    depth, rate, excluded = np.int32(path.n.depth), lp.n.rate, False
     for v in range(len(rows.cost)):
         if rate * rows.cost[v] - lp.load[v] > slack:
+            excluded |= path.excluded_at[v] == FREE
             path.excluded_at[v] = min(path.excluded_at[v], depth)
+    return excluded

@@ -10,13 +10,20 @@ from rsbool.boolean.engines.branch.range_tree import MOST_VARIABLES, RangeTree
 from rsbool.boolean.engines.branch.team import ALONE, Attempt, Workers
 from rsbool.boolean.presolve import Part
 
-QUICK_SIMPLEX = 1_000_000  # rows times variables
+QUICK_SIMPLEX = 12_000_000  # rows times variables times picks
+
+
+def is_large(part: Part) -> bool:
+    """Whether the simplex method would keep the first bound waiting."""
+    picks = part.ceiling // int(part.variables.cost.min())
+    return len(part.variables) * len(part.constraints) * picks > QUICK_SIMPLEX
 
 
 def search(part: Part, workers: Workers = ALONE) -> Steps:
     """Raise the part's bound until it is settled, or as far as a part of its size allows."""
-    if len(part.variables) * len(part.constraints) > QUICK_SIMPLEX:
+    if is_large(part) or len(part.variables) > MOST_VARIABLES:
         yield from lagrangian.raise_bound(part)
+        part.relaxed = True
     if len(part.variables) > MOST_VARIABLES or part.settled:
         return
     new_tree = partial(RangeTree, part, part.ceiling)
@@ -26,6 +33,7 @@ def search(part: Part, workers: Workers = ALONE) -> Steps:
         work = tree.advance(SLICE)
         part.bound = max(part.bound, tree.bound)
         yield work
+    part.relaxed = True
     while not part.settled:
         budget = min(part.bound + typical_cost, part.ceiling) - 1
         with closing(Attempt(tree, new_tree, budget, workers)) as attempt:
