@@ -1,17 +1,28 @@
-"""One proof on one core and on several, in turns."""
+"""One proof on one core, on threads, and on the worker processes of a Dask cluster."""
 
+from distributed import LocalCluster
 from harness import arguments, header, load, row
 
 import rsbool as rb
 
-given = arguments(__doc__, ["ecoli"], jobs=(2, "cores"), seeds=(3, "how many seeds"))
-header("table", "seed", "optimum", "one core (s)", f"{given.jobs} cores (s)", "ratio")
-for name in given.tables:
-    table = load(given.folder, name)
-    for seed in range(given.seeds):
-        one, many = (
-            rb.optimal_cuts(table, seed=seed, n_jobs=jobs, time_limit=None)
-            for jobs in (1, given.jobs)
-        )
-        assert one.size == many.size
-        row(name, seed, one.size, one.seconds, many.seconds, one.seconds / many.seconds)
+
+def main():
+    given = arguments(__doc__, ["bupa"], s=(5, "for the cuts; 0 for k"), jobs=(2, "cores"))
+    header("table", "optimum", "one core (s)", "threads (s)", "ratio", "cluster (s)", "ratio")
+    local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    for name in given.tables:
+        table = load(given.folder, name)
+
+        def proof(table=table, **how):
+            return rb.optimal_cuts(table, given.s or None, time_limit=None, **how)
+
+        one, threads = proof(), proof(n_jobs=given.jobs)
+        with LocalCluster(n_workers=given.jobs, **local) as cluster:
+            workers = proof(scheduler=cluster.scheduler_address)
+        assert one.size == threads.size == workers.size
+        times = ((many.seconds, one.seconds / many.seconds) for many in (threads, workers))
+        row(name, one.size, one.seconds, *(figure for both in times for figure in both))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,11 +1,11 @@
-"""Exact searches against a list of known sizes, each in its own process.
+"""Exact searches against a list of known sizes, and their proofs, each in its own process.
 
 The list is a TSV file with the columns table, problem (cuts or reduct), s, value and status.
 """
 
 import csv
+import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -16,7 +16,20 @@ import rsbool as rb
 from rsbool.search.driver import Driver
 
 
-def search(folder, known, limit, jobs, answers):
+def proof_of(table, result):
+    """The seconds to verify it, and to check its written proof; and the megabytes of that."""
+    found = rb.verify(table, result, time_limit=10 * result.seconds + 10)
+    if not found:
+        return found.reason, "-", "-"
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "proof"
+        assert rb.certify(table, result, path)
+        written = rb.verify(table, result, certificate=path, time_limit=None)
+        assert written
+        return found.seconds, written.seconds, path.stat().st_size / 1e6
+
+
+def search(folder, known, limit, jobs, answers, proofs):
     table = load(folder, known["table"])
     rb.compare(rb.load_example("wine"), [12, 13], work_limit=20_000)  # loads the kernels
     solutions, solve = [], Driver.solve
@@ -31,11 +44,10 @@ def search(folder, known, limit, jobs, answers):
             s = None if known["s"] == "k" else int(known["s"])
             result = rb.optimal_cuts(table, s, time_limit=limit, n_jobs=jobs)
     seconds = time.perf_counter() - started
-    if answers:  # the answer alone: most of these bounds are past what a SAT solver can confirm
-        bare = {"lower_bound": 1, "status": rb.Status.FEASIBLE, "certificate": (), "notes": ()}
-        name = f"{known['table']}-{known['s'] or 'reduct'}.json"
-        rb.save(replace(result, **bare), Path(answers) / name, table)
-    return result, seconds, solutions[0].working_set if solutions else None
+    if answers:
+        rb.save(result, Path(answers) / f"{known['table']}-{known['s'] or 'reduct'}.json", table)
+    checks = proof_of(table, result) if proofs else ()
+    return result, seconds, checks, solutions[0].working_set if solutions else None
 
 
 def main():
@@ -46,9 +58,11 @@ def main():
         limit=(20.0, "seconds for each search"),
         jobs=(1, "cores for each search"),
         lp=(0.0, "seconds for the LP bound of each unproven search's final working set"),
+        proofs=(0, "1 to verify each result, and to write and check its proof"),
         answers=(None, "a folder to save the answers in"),
     )
-    header("table", "s", "known", "size", "bound", "LP", "seconds", "peak MB")
+    proofs = ["verify (s)", "check (s)", "proof MB"] * given.proofs
+    header("table", "s", "known", "size", "bound", "LP", "seconds", *proofs, "peak MB")
     with open(given.known, newline="") as file:
         for known in csv.DictReader(file, delimiter="\t"):
             if (
@@ -56,12 +70,12 @@ def main():
                 and given.status in (None, known["status"])
                 and (given.tables is None or known["table"] in given.tables)
             ):
-                settings = given.folder, known, given.limit, given.jobs, given.answers
-                (result, seconds, constraints), _, peak = in_own_process(search, *settings)
+                settings = given.folder, known, given.limit, given.jobs, given.answers, given.proofs
+                (result, seconds, checks, constraints), _, peak = in_own_process(search, *settings)
                 lp = lp_bound(constraints, given.lp) if given.lp and result.stopped_by else "-"
                 lp = f"{lp:.2f}" if isinstance(lp, float) else lp or "time-out"
                 names = known["table"], known["s"] or "reduct", known["value"]
-                row(*names, result.size, result.lower_bound, lp, seconds, peak)
+                row(*names, result.size, result.lower_bound, lp, seconds, *checks, peak)
 
 
 if __name__ == "__main__":

@@ -188,7 +188,8 @@ SPECIAL = {
     "read_table": ({}, {"decimal": ";"}),
     "save": ({"path": "new.cut"}, {}),
     "solve_wcnf": ({"formula": rb.cut_formula(TABLE).to_wcnf()}, {}),
-    "verify": ({"result": "r.json"}, {}),
+    "verify": ({"result": "r.json"}, {"certificate": "r.json"}),
+    "certify": ({"result": "r.json", "path": "new.proof"}, {}),
     "write_table": ({"path": "new.isf"}, {}),
     "net_flow": (
         {
@@ -353,6 +354,7 @@ def test_a_wrong_type_or_name_is_an_input_error(name, observe):
 
 
 OPTIONS = {
+    "certificate": "n.json",
     **dict.fromkeys(("help", "as_json", "browser", "port")),
     **{
         name: ",".join(map(str, value)) if isinstance(value, list) else value
@@ -399,6 +401,7 @@ COMMANDS = [
     "rank n.csv --decision y --ranking 0,1,5 --prefer b=gain",
     "compare n.csv",
     "verify n.csv n.json",
+    "certify n.csv n.json --output n.proof",
     "solve f.wcnf",
     "export n.csv",
     "convert n.csv new.isf",

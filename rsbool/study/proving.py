@@ -69,7 +69,7 @@ def _by_parts(
     for part in (part for part in proof.parts if part.bound > 0):
         steps = steps_on_ranges(part)
         first = list(islice(steps, QUICK_TREE)) if by_cores else []
-        if len(first) == QUICK_TREE:
+        if by_cores and len(first) == QUICK_TREE:
             yield _opening(Kind.CORE_PART, part)
             yield from blocks_by_cores(part)
         else:
