@@ -78,11 +78,14 @@ class BitSearch:
         """The first scan for the tightest clauses pays once the search has cost a part of that.
         More clauses slow every node, so they come only when failing covers have cost more."""
         wanted = min(4 * self._supply or FIRST_SUPPLY, self._most)
+        scan = self._problem.scan_work
+        price = scan + SUPPLY_WORK * min(wanted, scan)
         if self._supply:
-            price = self._problem.scan_work + SUPPLY_WORK * wanted
             due = self._lost > max(price, self._work // 4)
         else:
-            due = max(8 * self._work, self._best.effort.steps) >= self._problem.scan_work
+            best = self._best
+            far = best.cost - best.bound > 2 * self._problem.variables.group_cost.min()
+            due = max(8 * self._work, best.effort.steps * far) >= price
         if not due or self._supply >= wanted or not self._clauses:
             return False
         found = self._problem.tightest(wanted, self._best.effort)

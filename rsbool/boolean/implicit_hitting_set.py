@@ -18,6 +18,8 @@ from rsbool.boolean.pruning import prune
 FIRST_TURN = 1_000_000  # steps; later turns grow with the work done
 BATCH = 50  # constraints added for one failed cover
 NEAR = 0.6  # with the bound below this share of the cost, local search gets most of the work
+HEAD_START = 2_000_000  # steps that the search on bit sets waits for, as most problems need fewer
+WIDE = 16  # it does not wait if all clauses have so many variables: presolve can do little then
 FIRST_LOSS, LEAST_SHARE = 0.12, 0.03  # of the work on bounds, for the way that is behind
 
 
@@ -29,7 +31,7 @@ class ImplicitHittingSet:
         self.local = LocalSearch(problem.variables, best.choice, random)
         self.bits = BitSearch(problem, best, prover.workers)
         self.bit_share = 0.5 * prover.on_bit_sets
-        self.bit_credit = 0.0  # the steps that the search on bit sets is owed
+        self.bit_credit = -float(HEAD_START)  # the steps that the search on bit sets is owed
         # Without a supply of clauses, bit sets must first beat the bound of the relaxation.
         self.racing = problem.scan_work < NO_SUPPLY
         self.proof: Proof | None = None
@@ -40,7 +42,9 @@ class ImplicitHittingSet:
         try:
             nothing = self.best.choice[:0]
             self.local.add(known or self.problem.violated(nothing, 4 * BATCH, self.effort))
-            if known or self.racing:  # no need to wait for a working set
+            if self.racing and self.local.constraints.width.min(initial=WIDE) >= WIDE:
+                self.bit_credit = 0
+            if known or self.bit_credit == 0:  # no need to wait for a working set
                 self._try_to_prove(FIRST_TURN)
             while not self.best.proven:
                 self._take_turns(max(FIRST_TURN, self.effort.steps // 4))

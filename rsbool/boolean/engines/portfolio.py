@@ -9,7 +9,7 @@ from rsbool.boolean.engines.branch.team import Workers
 from rsbool.boolean.presolve import Part
 
 HEAD_START = 3_000_000  # steps of branching before MaxSAT gets a turn; most parts need fewer
-EVEN_PICKS = 22  # at this bound the two engines get equal shares of the work
+EVEN_PICKS = 45  # at this bound the two engines get equal shares of the work
 MOST_LITERALS = 1_000_000  # MaxSAT would spend its whole share on loading more
 PATIENCE = 2_000_000_000  # steps without a gain in which an equal share falls by half
 
