@@ -58,7 +58,7 @@ def claim_and_pairs(table, result):
 def shown(claim, proof):
     try:
         return proven_bound(claim, proof, lambda numbers: None)
-    except Rejected:
+    except (Rejected, rb.TooLargeError):
         return -1
 
 

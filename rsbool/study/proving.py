@@ -12,7 +12,12 @@ import numpy as np
 
 from rsbool.arrays import Ints
 from rsbool.boolean.constraints import Constraints, Variables
-from rsbool.boolean.engines.branch.certify import CheaperCover, steps_on_bits, steps_on_ranges
+from rsbool.boolean.engines.branch.certify import (
+    CheaperCover,
+    OutOfReach,
+    steps_on_bits,
+    steps_on_ranges,
+)
 from rsbool.boolean.engines.registry import ENGINES
 from rsbool.boolean.incumbent import ProvenBy
 from rsbool.boolean.lower_bound import Proof
@@ -56,9 +61,10 @@ def _by_parts(
 ) -> Iterator[Block]:
     """The search finds what each part adds to the bound, but for the last one open."""
     with closing(Proof(variables, constraints, ENGINES["auto"].prover, known=bound)) as proof:
-        while proof.bound < bound and not proof.exhausted:
+        while proof.bound < bound:
             claim.checkpoint()
-            proof.advance(bound)
+            if not proof.advance(bound) and proof.exhausted and proof.bound < bound:
+                raise OutOfReach
             if proof.cover is not None:
                 raise CheaperCover
     for origins, kept, forced in proof.reductions:

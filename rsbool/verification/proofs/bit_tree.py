@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rsbool.arrays import Ints
+from rsbool.errors import TooLargeError
 from rsbool.jit import helper, kernel
 from rsbool.verification.proofs.rows import Rejected, Rows
 
@@ -43,7 +44,7 @@ def bit_tree(rows: Rows, cost: Ints, budget: int) -> BitTree:
     cheapest, dearest = int(cost.min(initial=2**24)), int(cost.max(initial=1))
     deepest = min(budget // cheapest, count) + 3
     if max(64 * words * blocks, deepest * (words + blocks)) > MOST_WORDS:
-        raise Rejected("a part of the proof is too large for a tree on bits")
+        raise TooLargeError("a part of the proof is too large for a tree on bits")
 
     def zeros(*shape: int) -> Ints:
         return np.zeros(shape, np.int64)
@@ -199,7 +200,7 @@ def _try_last_picks(tree: BitTree, depth: int) -> int:
             _try_third(tree, open_rows, count, t, t, missed)
             steps += count // 16
             if steps > MOST_STEPS:
-                raise Rejected("a step of the proof is too long")
+                raise TooLargeError("a step of the proof is too long")
     first = _narrowest(tree, listed)
     for t in variables[: count if picks == 3 else 0]:
         if tree.hits[t] >> first & 1:  # some pick is in this row, and some other in the second

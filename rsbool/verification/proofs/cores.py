@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from rsbool.arrays import Ints
+from rsbool.errors import TooLargeError
 from rsbool.verification.proofs import propagation
 from rsbool.verification.proofs.blocks import Kind
 from rsbool.verification.proofs.propagation import GIVEN, LEMMA, MOST_VARIABLES
@@ -109,7 +110,7 @@ class Cores:
 
     def _take(self, words: Ints, given: bool) -> None:
         if self.definitions.top > MOST_VARIABLES:
-            raise Rejected("a part of the proof has more literals than the checker holds")
+            raise TooLargeError("a part of the proof has more literals than the checker holds")
         while len(words):
             done = propagation.take_clauses(self.clauses, words, self.definitions.top, given)
             words = words[done:]

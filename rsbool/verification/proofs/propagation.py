@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rsbool.arrays import Flags, Ints
+from rsbool.errors import TooLargeError
 from rsbool.jit import helper, kernel
 from rsbool.verification.proofs.rows import Rejected
 
@@ -96,7 +97,7 @@ def _add(known: Clauses, literals: Ints, step: int, hashed: int) -> None:
             raise Rejected("the proof's clauses contradict each other")
     elif not holds:
         if c + LITERALS + size > len(memory):
-            raise Rejected("a part of the proof has more clauses than the checker holds")
+            raise TooLargeError("a part of the proof has more clauses than the checker holds")
         memory[c], known.n[USED] = size, c + LITERALS + size
         for k in range(size):
             memory[c + LITERALS + k] = known.trail[before + k] ^ 1
