@@ -125,12 +125,13 @@ def main():
     header("job", "size, bound", "seconds", "other's size, bound", "other's seconds", "ratio")
     ratios = []
     for job in jobs(given):
-        if given.tables and not any(f"{name!r}" in job for name in given.tables):
+        if given.tables and not any(f"t({name!r}" in job or f"t(({name}," in job for name in given.tables):
             continue
         runs = [[release(job)] for release in releases]
-        while len(runs[0]) < 7 and sum(run[2] for both in runs for run in both) < 3:
+        for _ in range(6):
             for release, done in zip(releases, runs, strict=True):
-                done.append(release(job))
+                if sum(run[2] for run in done) < 1.5:
+                    done.append(release(job))
         ours, theirs = (min(done, key=lambda run: run[2]) for done in runs)
         ratios.append(theirs[2] / ours[2])
         row(job, ours[:2], ours[2], theirs[:2], theirs[2], ratios[-1])
