@@ -1,6 +1,7 @@
 """Refuting one budget after another on bit sets, with each cover checked against the problem."""
 
 from functools import partial
+from math import inf
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from rsbool.boolean.pruning import prune
 
 FIRST_SUPPLY = 16_384  # of the problem's tightest clauses
 MOST_WORDS = 8_000_000
+MOST_GAINS = 16_000_000  # variables times picks, since a tree keeps gains for each depth
 SUPPLY_WORK = 300  # steps for each clause
 BATCH = 50
 
@@ -29,16 +31,17 @@ class BitSearch:
         self._clauses: Clauses | None = None
         self._supply, self._work, self._lost = 0, 0, 0  # steps are lost on covers that fail
 
-    def cost_of_starting(self, working_set: int) -> int:
-        return (
-            0 if self._clauses else 2 * min(working_set, self._most) * len(self._problem.variables)
-        )
+    def cost_of_starting(self, working_set: int) -> float:
+        variables = self._problem.variables
+        if len(variables) * (self._best.cost // int(variables.group_cost.min())) > MOST_GAINS:
+            return inf
+        return 0 if self._clauses else 2 * min(working_set, self._most) * len(variables)
 
     def advance(self, working_set: Constraints, allowance: int) -> Constraints | None:
         """One slice. Returns the constraints that a cover has failed on, if one has."""
         best, steps = self._best, self._best.effort.steps
         if self._clauses is None:
-            best.effort.spend(self.cost_of_starting(len(working_set)))
+            best.effort.spend(int(self.cost_of_starting(len(working_set))))
             narrowest = working_set[np.argsort(working_set.width, kind="stable")[: self._most]]
             self._use(as_clauses(narrowest, len(self._problem.variables)))
         if not self._attempt or not best.bound <= self._attempt.budget < best.cost:
