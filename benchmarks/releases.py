@@ -125,7 +125,9 @@ def main():
     header("job", "size, bound", "seconds", "other's size, bound", "other's seconds", "ratio")
     ratios = []
     for job in jobs(given):
-        if given.tables and not any(f"t({name!r}" in job or f"t(({name}," in job for name in given.tables):
+        if given.tables and not any(
+            f"t({name!r}" in job or f"t(({name}," in job for name in given.tables
+        ):
             continue
         runs = [[release(job)] for release in releases]
         for _ in range(6):

@@ -85,8 +85,9 @@ def test_engines_equal_brute_force():
 
 
 @pytest.mark.parametrize(("groups", "size", "rows"), [(6, 12, 40), (20, 1, 60), (9, 20, 30)])
-def test_engines_equal_another_solver_where_they_must_branch(groups, size, rows):
+def test_engines_equal_another_solver_where_they_must_branch(groups, size, rows, monkeypatch):
     for seed in range(60):
+        monkeypatch.setattr(branch, "QUICK_SIMPLEX", seed % 2 * 10**9)  # with prices first, or not
         variables, constraints = random_instance(seed, groups, size, rows)
         with RC2(Formula(range(len(variables)), variables, constraints, tuple).to_wcnf()) as other:
             other.compute()

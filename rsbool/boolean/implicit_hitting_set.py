@@ -20,6 +20,7 @@ BATCH = 50  # constraints added for one failed cover
 NEAR = 0.6  # with the bound below this share of the cost, local search gets most of the work
 HEAD_START = 2_000_000  # steps that the search on bit sets waits for, as most problems need fewer
 WIDE = 16  # it does not wait if all clauses have so many variables: presolve can do little then
+GROWN = 1.1  # times the working set of a proof
 FIRST_LOSS, LEAST_SHARE = 0.12, 0.03  # of the work on bounds, for the way that is behind
 
 
@@ -120,10 +121,7 @@ class ImplicitHittingSet:
     def _bound_working_set(self) -> bool:
         """One slice; False once that has led to a cover for the local search."""
         best = self.best
-        # A stale proof cannot finish, but one that has just begun will at least give a bound.
-        if self.proof is None or (
-            self.proof_is_stale and (self.proof.well_under_way or self.proof.bound >= best.cost - 1)
-        ):
+        if self.proof is None or (self.proof_is_stale and self._worth_renewing(self.proof)):
             self._drop_proof()
             working_set = self.local.constraints
             self.proof = Proof(self.problem.variables, working_set, self.prover, best.bound)
@@ -140,6 +138,13 @@ class ImplicitHittingSet:
         idle = bool(self.proof and self.proof.exhausted and not work)
         self.effort.spend(work)
         return cover is None and not idle
+
+    def _worth_renewing(self, proof: Proof) -> bool:
+        """A stale proof cannot finish. But one that has just begun will at least give a bound, and
+        far from the end a few more constraints are not worth its tree."""
+        gap = (self.best.cost - proof.bound) / self.problem.variables.group_cost.min()
+        grown = not 1 <= len(self.local) / proof.constraints < GROWN
+        return proof.bound >= self.best.cost - 1 or (proof.well_under_way and (gap <= 3 or grown))
 
     def _drop_proof(self) -> None:
         if self.proof:

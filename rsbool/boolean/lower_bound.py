@@ -26,7 +26,7 @@ class Proof:
     def __init__(
         self, variables: Variables, constraints: Constraints, prover: Prover, known: int = 0
     ) -> None:
-        self.bound, self._known = 0, known
+        self.bound, self._known, self.constraints = 0, known, max(len(constraints), 1)
         self.cover: Ints | None = None
         self.witnesses = constraints.origin  # of constraints that force the bound
         self.reductions: list[Reduction] = []
