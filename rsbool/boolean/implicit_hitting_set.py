@@ -64,7 +64,7 @@ class ImplicitHittingSet:
         before = self.effort.steps
         stalled = self._search_locally(max(FIRST_TURN, int(turn * min(gap / 6, 1) ** 2)))
         if self.bit_share > 0.5:  # which does not wait for the working set
-            self._try_to_prove(max(turn, 2 * (self.effort.steps - before)))
+            self._try_to_prove(max(turn, 4 * (self.effort.steps - before)))
         else:
             self._try_to_prove(turn if stalled else turn // 4)
 
