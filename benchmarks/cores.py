@@ -1,21 +1,29 @@
-"""One proof on one core, on threads, and on the worker processes of a Dask cluster."""
+"""One proof on one core, on threads, and on the worker processes of a Dask cluster.
+
+A table named SEED,OBJECTS,ATTRIBUTES,VALUES is random, and gets a minimum reduct instead of cuts.
+"""
+
+from functools import partial
 
 from distributed import LocalCluster
 from harness import arguments, header, load, row
+from releases import random_table
 
 import rsbool as rb
 
 
 def main():
-    given = arguments(__doc__, ["bupa"], s=(5, "for the cuts; 0 for k"), jobs=(2, "cores"))
+    given = arguments(
+        __doc__, ["bupa"], s=(5, "for the cuts; 0 for k"), jobs=(2, "cores")
+    )
     header("table", "optimum", "one core (s)", "threads (s)", "ratio", "cluster (s)", "ratio")
     local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     for name in given.tables:
-        table = load(given.folder, name)
-
-        def proof(table=table, **how):
-            return rb.optimal_cuts(table, given.s or None, time_limit=None, **how)
-
+        if "," in name:
+            search = partial(rb.minimum_reduct, random_table(*map(int, name.split(","))))
+        else:
+            search = partial(rb.optimal_cuts, load(given.folder, name), given.s or None)
+        proof = partial(search, time_limit=None)
         one, threads = proof(), proof(n_jobs=given.jobs)
         with LocalCluster(n_workers=given.jobs, **local) as cluster:
             workers = proof(scheduler=cluster.scheduler_address)
