@@ -13,9 +13,7 @@ import rsbool as rb
 
 
 def main():
-    given = arguments(
-        __doc__, ["bupa"], s=(5, "for the cuts; 0 for k"), jobs=(2, "cores")
-    )
+    given = arguments(__doc__, ["bupa"], s=(5, "for the cuts; 0 for k"), jobs=(2, "cores"))
     header("table", "optimum", "one core (s)", "threads (s)", "ratio", "cluster (s)", "ratio")
     local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     for name in given.tables:
