@@ -6,7 +6,7 @@ import json
 import random
 from collections import Counter
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import brute
 import numpy as np
@@ -228,4 +228,9 @@ def test_the_formula_names_its_variables(tmp_path):
     lines = (tmp_path / "f.cnf").read_text().splitlines()
     assert lines[0] == f"c 1 {found.cnf_variables[0]}"
     assert lines[len(found.cnf_variables)].startswith("p cnf")
-    assert "'a2' between 2 and 5" in found.cnf_variables
+    gaps = {
+        f"{a.name!r} between {low} and {high}"
+        for a in table.attributes
+        for low, high in pairwise(a.values.tolist())
+    }
+    assert len(gaps & set(found.cnf_variables)) == len(found.cnf_variables) >= 4
