@@ -18,6 +18,7 @@ FIRST_SUPPLY = 16_384  # of the problem's tightest clauses
 MOST_WORDS = 8_000_000
 MOST_GAINS = 16_000_000  # variables times picks, since a tree keeps gains for each depth
 SUPPLY_WORK = 300  # steps for each clause
+ROUND_TRIP = 30_000_000  # steps that a failing cover costs a cluster
 BATCH = 50
 
 
@@ -74,7 +75,7 @@ class BitSearch:
             return None
         assert self._clauses
         self._use(self._clauses.joined(as_clauses(violated, len(problem.variables))))
-        self._lost += effort.steps - steps
+        self._lost += effort.steps - steps + ROUND_TRIP * bool(self._workers.cluster)
         return violated
 
     def supply_if_due(self) -> bool:

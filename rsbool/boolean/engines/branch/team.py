@@ -14,7 +14,7 @@ from rsbool.boolean.engines.branch.path import FOUND, REFUTED, ROOT, Subproblem,
 SOLO_WORK = 5 * SLICE  # a budget gets more workers only once it has outlasted this
 TEAM_SLICE = 4 * SLICE  # longer, since all wait for the slowest
 CLUSTER_SLICE = 200 * SLICE  # and longer still when they travel
-LEAST_SHARE = 8  # subproblems for each worker of a cluster
+LEAST_SHARE = 2  # subproblems for each worker of a cluster; trees on bit sets have few to spare
 
 
 @dataclass(frozen=True)
