@@ -12,6 +12,7 @@ from rsbool.approximation.selection import Selection, select_attributes
 from rsbool.approximation.sets import elementary_sets, generalized_decisions, neighbourhood
 from rsbool.boolean.formula import Formula
 from rsbool.boolean.incumbent import Progress
+from rsbool.cuts.best import best_cuts, cut_front
 from rsbool.cuts.check import check_cuts, prune_cuts, undiscerned_pairs
 from rsbool.cuts.cut_set import Cut, CutSet
 from rsbool.cuts.discretize import find_cuts
@@ -28,6 +29,7 @@ from rsbool.io.saved import load, save
 from rsbool.io.tables import example_names, load_example, read_table
 from rsbool.io.write import write_table
 from rsbool.reducts.approximate import approximate_reduct
+from rsbool.reducts.best import attribute_front, best_attributes
 from rsbool.reducts.enumerate import (
     all_minimum_reducts,
     all_reducts,
@@ -41,16 +43,19 @@ from rsbool.reducts.result import ReductResult
 from rsbool.reducts.sampled import bireducts, dynamic_reducts
 from rsbool.reducts.search import check_reduct, greedy_reduct, minimum_reduct
 from rsbool.rules.closeness import Closeness
-from rsbool.rules.evaluate import Evaluation, evaluate
+from rsbool.rules.evaluate import evaluate
+from rsbool.rules.evaluation import Evaluation
 from rsbool.rules.induce import induce_rules
 from rsbool.rules.ranking import net_flow, pairwise_table
 from rsbool.rules.rule import Condition, Rule
 from rsbool.rules.rule_set import RuleSet
+from rsbool.search.front import Front
 from rsbool.search.question import Question
 from rsbool.search.result import Status
 from rsbool.search.stream import Count, Stream
 from rsbool.study.compare import compare
 from rsbool.study.comparison import Comparison
+from rsbool.study.count_errors import count_errors
 from rsbool.study.describe import Description, describe
 from rsbool.study.graphs import conflict_graph, reduct_graph
 from rsbool.study.verify import certify, verify
@@ -78,6 +83,7 @@ __all__ = [
     "Discernibility",
     "Evaluation",
     "Formula",
+    "Front",
     "InputError",
     "Interrupted",
     "Progress",
@@ -99,6 +105,9 @@ __all__ = [
     "approximate",
     "approximate_reduct",
     "approximations",
+    "attribute_front",
+    "best_attributes",
+    "best_cuts",
     "beta_sweep",
     "bireducts",
     "candidate_cuts",
@@ -108,8 +117,10 @@ __all__ = [
     "compare",
     "conflict_graph",
     "core",
+    "count_errors",
     "count_reducts",
     "cut_formula",
+    "cut_front",
     "dependency",
     "describe",
     "drop_missing",

@@ -30,11 +30,13 @@ _RANGES: dict[str, _Range] = {
     **dict.fromkeys(
         [
             *("count", "limit", "max_length", "max_rules", "min_length", "min_support", "seed"),
-            *("size", "time_limit", "work_limit"),
+            *("max_errors", "max_size", "size", "time_limit", "work_limit"),
         ],
         (lambda x: 0 <= x <= inf, "0 or more"),
     ),
-    **dict.fromkeys(["bins", "repeats", "subtables"], (lambda x: x >= 1, "1 or more")),
+    **dict.fromkeys(
+        ["bins", "redundancy", "repeats", "subtables"], (lambda x: x >= 1, "1 or more")
+    ),
     **dict.fromkeys(["epsilon", "min_confidence", "min_coverage", "quality"], _SHARE),
     **dict.fromkeys(["holdout", "stability"], _POSITIVE_SHARE),
     "share": _SHARE,

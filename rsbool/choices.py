@@ -11,12 +11,23 @@ Missing = Literal["value", "tolerance", "one-way", "lers"]
 Imputer = Literal["mean", "median", "most_frequent"]
 
 Engine = Literal["auto", "maxsat", "branch"]
-CutMethod = Literal["exact", "md", "local-md", "mdlp", "width", "frequency"]
+CutMethod = Literal["exact", "md", "greedy", "local-md", "mdlp", "width", "frequency"]
+BestCutMethod = Literal["exact", "greedy", "md"]
 ReductMethod = Literal["exact", "greedy"]
 Direction = Literal["forward", "backward"]
 Problem = Literal["cuts", "reduct"]
 
 RuleMethod = Literal[
-    "lem2", "modlem", "explore", "rs1", "rs1+", "vprs", "reduct", "minimal", "shortest", "fewest"
+    "lem2",
+    "modlem",
+    "explore",
+    "rs1",
+    "rs1+",
+    "vprs",
+    "reduct",
+    "minimal",
+    "shortest",
+    "fewest",
+    "additive",
 ]
 FallbackName = Literal["partial", "closeness", "none"]

@@ -49,8 +49,9 @@ SHARED = {
             The object, by its label in the table's index.
     """,
     "s": """
-        s : int, optional
-            From 1 to k, the number of attributes; by default k, which is plain consistency.
+        s : int or str, optional
+            From 1 to k, the number of attributes, or "k-1" and the like; by default k, which is
+            plain consistency.
             Cuts are s-consistent when any s attributes still discern, after cutting, all the
             pairs that they discerned before. A smaller s needs at least as many cuts, and keeps
             every reduct of s attributes or more.
@@ -69,6 +70,11 @@ SHARED = {
         forbidden : str or list of str, optional
             Attributes that discern nothing. If the others are not enough, `InputError` names a
             pair of objects that shows it.
+    """,
+    "redundancy": """
+        redundancy : int, default 1
+            Each pair is discerned on so many attributes, or on all that can. With r, any r - 1
+            attributes of the answer may be lost wherever the table allows that.
     """,
     # Reading a table
     "decision": """
@@ -182,6 +188,37 @@ SHARED = {
             On Ctrl-C, with the answer so far as its `result`. Before there is any, a plain
             KeyboardInterrupt is raised.
     """,
+    # Errors
+    "weights": """
+        weights : "balanced", mapping or list of float, optional
+            What each object's error weighs, 0 or more; by default 1. "balanced" gives the classes
+            equal shares of the total. A mapping is by class, a Series by row label, and a list in
+            the order of the rows.
+    """,
+    "max_errors": """
+        max_errors : int or float, optional
+            The answer may leave so many errors, as `count_errors` counts them; a float below 1
+            is a share of all objects. A budget under the floor of the errors is refused.
+        $weights
+    """,
+    "best_cut_method": """
+        method : {"exact", "greedy", "md"}, default "exact"
+            "exact" swaps cuts by local search, and proves by branch and bound. "greedy" always
+            adds the cut that leaves the fewest errors, and "md" the one that discerns most pairs.
+    """,
+    "best_attribute_method": """
+        method : {"exact", "greedy"}, default "exact"
+            "exact" swaps attributes by local search, and proves by branch and bound. "greedy"
+            always adds the one that leaves the fewest errors.
+    """,
+    "error_search": """
+        time_limit : float, "auto" or None, default "auto"
+            In seconds. "auto" is 60 for "exact"; None lifts the limit. A search for one size
+            always completes its greedy start.
+        $work_limit
+        $seed
+        $progress
+    """,
     # Streams
     "max_length": """
         max_length : int, optional
@@ -201,8 +238,8 @@ SHARED = {
     # Rules
     "rule_method": """
         method : str
-            The inducer: one of "lem2", "modlem", "explore", "rs1", "rs1+", "vprs", "reduct",
-            "minimal", "shortest" and "fewest". `induce_rules` defines them.
+            The inducer: one of "lem2", "modlem", "additive", "explore", "rs1", "rs1+", "vprs",
+            "reduct", "minimal", "shortest" and "fewest". `induce_rules` defines them.
     """,
     "bins": """
         bins : int, default 5
@@ -262,7 +299,11 @@ SHARED = {
         size : int
             How many cuts or attributes it has.
         cost : float
-            The size, unless attributes have costs.
+            The size, unless attributes have costs. For the best of a size, the errors.
+        errors : float or None
+            The errors that it leaves, if the question was about them.
+        misfits : tuple
+            The row labels of those objects. Where classes tie in a set, the first one fits.
         lower_bound : float
             No valid answer costs less. A heuristic reports a trivial bound.
         status : Status
@@ -292,6 +333,9 @@ SHARED = {
     """,
     # Estimators, generators and plots
     "estimator": """
+        class_weight : "balanced" or mapping, optional
+            What each class's rows weigh, besides the `sample_weight` of `fit`. Whole sample
+            weights count as repeats, and are all that a method takes which ignores noise.
         $work_limit
         time_limit : float, optional
             In seconds. By default there is none, so that a fit repeats exactly.

@@ -9,8 +9,8 @@ from rsbool.discernibility.settings import has_marks
 from rsbool.errors import InputError
 from rsbool.io.saved import extensions_for
 from rsbool.io.tables import read_frame
+from rsbool.rules.classifying import MAJORITY
 from rsbool.rules.induction.registry import INDUCERS
-from rsbool.rules.rule_set import MAJORITY
 from rsbool.table.encode import as_number
 from rsbool.wording import aligned
 
@@ -26,7 +26,7 @@ def _induction(run: Run) -> dict[str, Any]:
     finds_cuts = INDUCERS[settings["method"]].finds_cuts(settings["discretize"], run.matrix)
     if not finds_cuts and settings["method"] != "reduct":
         run.refuse(["preserve"], "for rules, unless cuts or a reduct are found for them")
-    return settings | run.typed(*_INDUCTION)
+    return settings | run.typed(*_INDUCTION) | run.weights
 
 
 def _classification(run: Run) -> dict[str, Any]:
@@ -45,7 +45,9 @@ def show_rules(run: Run) -> None:
 def show_evaluation(run: Run) -> None:
     run.saves()
     folds = run.options["folds"]
-    settings = run.pick("holdout", "repeats", "impute") | _induction(run) | _classification(run)
+    settings = (
+        run.pick("holdout", "repeats", "groups", "impute") | _induction(run) | _classification(run)
+    )
     folds = int(folds) if folds.isdecimal() else folds
     run.answer(lambda: rb.evaluate(run.matrix, folds=folds, **settings))
 

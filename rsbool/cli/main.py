@@ -86,7 +86,7 @@ def describe(table: str, **given: Any) -> None:
 def approx(table: str, **given: Any) -> None:
     """Approximate the classes, and measure how the decision depends on the attributes."""
     run = _start((table,), given)
-    from rsbool.cli.analyses import show_approximations
+    from rsbool.cli.approximating import show_approximations
 
     show_approximations(run)
 
@@ -96,6 +96,8 @@ def approx(table: str, **given: Any) -> None:
 @options.s_option
 @options.choice_option("--method", choices.CutMethod, help="A proven optimum, or a heuristic.")
 @options.bins_option
+@options.erring
+@options.front
 @options.terms
 @options.listing
 @options.searching
@@ -104,9 +106,9 @@ def approx(table: str, **given: Any) -> None:
 @options.plot_option
 @options.printing
 def cuts(table: str, **given: Any) -> None:
-    """Find the fewest cuts that keep a table consistent."""
+    """Find the fewest cuts that keep a table consistent, or the best few for a noisy one."""
     run = _start((table,), given)
-    from rsbool.cli.analyses import show_cuts
+    from rsbool.cli.searching import show_cuts
 
     show_cuts(run)
 
@@ -116,6 +118,9 @@ def cuts(table: str, **given: Any) -> None:
 @options.choice_option(
     "--method", choices.ReductMethod, help="A proven minimum, or a greedy reduct."
 )
+@click.option("--redundancy", type=int, default=1, help="Discern each pair on so many attributes.")
+@options.erring
+@options.front
 @options.terms
 @options.listing
 @click.option("--start", metavar="FILE", help="Go on from a result saved before rows were added.")
@@ -143,7 +148,7 @@ def cuts(table: str, **given: Any) -> None:
 def reducts(table: str, **given: Any) -> None:
     """Find the fewest attributes that discern as much as all do."""
     run = _start((table,), given)
-    from rsbool.cli.analyses import show_reducts
+    from rsbool.cli.searching import show_reducts
 
     show_reducts(run)
 
@@ -185,6 +190,7 @@ def classify(rules: str, table: str, **given: Any) -> None:
 )
 @click.option("--holdout", type=options.share, metavar="SHARE", help="Test on this share instead.")
 @click.option("--repeats", type=click.IntRange(1), help="[default: 1, or 5 hold-outs]")
+@click.option("--groups", metavar="COLUMN", help="Keep each group within one side of a split.")
 @options.inducing
 @options.classifying
 @options.limits
@@ -228,6 +234,7 @@ def rank(table: str, **given: Any) -> None:
 )
 @options.list_option("--problems", metavar="cuts,reduct", help="[default: both]")
 @options.list_option("--seeds", metavar="0,1,2", help="Run each cell with each of these.")
+@options.erring
 @click.option("--kinds", metavar="FILE", help="JSON that maps a table's name to its options.")
 @click.option("--reducts", is_flag=True, help="Count the reducts that survive the cuts.")
 @click.option("--accuracy", is_flag=True, help="Cross-validate rules on each method's answers.")

@@ -193,7 +193,41 @@ printing = _together(
 plot_option = click.option("--plot", metavar="FILE", help="Also draw it: .png, .svg or .pdf.")
 
 s_option = click.option(
-    "-s", type=int, help="Keep every set of s attributes consistent.  [default: all attributes]"
+    "-s", metavar="N|k-1", help="Keep every set of s attributes consistent.  [default: k, all]"
+)
+
+
+def _errors(_: click.Context, __: click.Parameter, text: str | None) -> float | None:
+    if text is None or text.isdecimal():
+        return None if text is None else int(text)
+    return share(text[:-1]) / 100 if text.endswith("%") else share(text)
+
+
+def _weights(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> Any:
+    if len(values) == 1 and "=" not in values[0]:
+        return values[0]
+    return _costs(ctx, option, values)
+
+
+weights_option = click.option(
+    "--weights",
+    multiple=True,
+    callback=_weights,
+    metavar="balanced|COLUMN|CLASS=2",
+    help="What each object's error weighs.",
+)
+
+erring = _together(
+    click.option("--size", type=int, help="Find the best so many: those with the fewest errors."),
+    click.option(
+        "--max-errors", callback=_errors, metavar="N|SHARE", help="Allow so many errors: 10 or 5%."
+    ),
+    weights_option,
+)
+
+front = _together(
+    click.option("--front", is_flag=True, help="Find the fewest errors for each size."),
+    click.option("--max-size", type=int, help="The last size of the front."),
 )
 
 terms = _together(
@@ -230,7 +264,7 @@ inducing = _together(
     choice_option(
         "--method",
         choices.RuleMethod,
-        help="The inducer.",
+        help="The inducer; additive suits noisy tables.",
     ),
     click.option("--possible", is_flag=True, help="Cover the upper approximations, not the lower."),
     click.option(
@@ -242,6 +276,7 @@ inducing = _together(
     click.option("--max-length", type=int, help="Shorten longer rules to this."),
     click.option("--min-support", type=int, help="Drop rules with less."),
     click.option("--min-confidence", type=share, metavar="SHARE", help="Drop rules with less."),
+    weights_option,
     discretizing,
 )
 

@@ -31,6 +31,8 @@ from rsbool.search.stream import Stream
 from rsbool.study.comparison import Comparison
 from rsbool.table.decision_table import LAST, ROLE_ARGUMENTS, DecisionTable
 from rsbool.table.imputation import imputed
+from rsbool.table.names import name_list
+from rsbool.table.new_data import cells_of
 from rsbool.wording import printable
 
 Shown = TypeVar("Shown", bound=results.Answer)
@@ -128,7 +130,30 @@ class Run:
         return cast(Discretize, how) if how in ("auto", *TAKES) else load_cuts(str(how))
 
     def discretize(self) -> None:
-        self.matrices = [discretized(self.matrix, self.discretization(), self.options)]
+        """A redundant reduct needs cuts to match."""
+        spare = self.options.get("redundancy", 1) - 1
+        s = max(len(self.matrix.attributes) - spare, 1) if spare > 0 else None
+        self.matrices = [discretized(self.matrix, self.discretization(), self.options, s)]
+
+    @property
+    def _weight_column(self) -> str | None:
+        given = self.options.get("weights")
+        return given if isinstance(given, str) and given != "balanced" else None
+
+    @property
+    def _columns_aside(self) -> list[str]:
+        """Those that options name, and that are no attributes."""
+        named = self._weight_column, self.options.get("groups")
+        return [name for name in named if name and name != self.options["id"]]
+
+    @property
+    def weights(self) -> dict[str, Any]:
+        """As an argument, if they were given."""
+        if self._weight_column is None:
+            return self.typed("weights")
+        if len(self.matrices) > 1:
+            raise InputError("a column of weights is for one table")
+        return {"weights": cells_of(self.matrix.table, self._weight_column).to_numpy()}
 
     def pick(self, *names: str) -> dict[str, Any]:
         return {name: self.options[name] for name in names}
@@ -148,6 +173,7 @@ class Run:
         reading = reading_arguments(options)
         reading["marks"] = has_marks(options.get("missing", ""))
         reading |= self._kinds.get(name, {})
+        reading["ignore"] = [*name_list(reading["ignore"]), *self._columns_aside]
         if path.startswith(EXAMPLE):
             table = self.example(path, **{n: reading[n] for n in ("decision", *ROLE_ARGUMENTS)})
         else:

@@ -29,7 +29,8 @@ _OF_THE_CHECK = (
 
 def show_verification(table: str, result: str, given: dict[str, Any]) -> bool:
     """The table is read as it was for the result, except for options given now."""
-    question, settings = validated(result).question, read_document(result).get("settings")
+    claimed, settings = validated(result), read_document(result).get("settings")
+    question = (next(iter(claimed)) if isinstance(claimed, rb.Front) else claimed).question
     context = click.get_current_context()
     typed = {n for n in given if context.get_parameter_source(n) == ParameterSource.COMMANDLINE}
     options = dict(given)

@@ -9,7 +9,7 @@ from rsbool.arguments import checked
 from rsbool.arrays import Ints
 from rsbool.boolean.pruning import prune_last_first
 from rsbool.cuts.cut_set import CutSet, CutsLike, cut_list
-from rsbool.cuts.problem import CutProblem
+from rsbool.cuts.problem import CutProblem, S
 from rsbool.discernibility.check import Check, lost_pair, spare_variable
 from rsbool.discernibility.matrix import Source
 from rsbool.errors import InputError
@@ -18,7 +18,7 @@ from rsbool.errors import InputError
 class _Candidates:
     """A user's cuts as a choice among the candidate cuts."""
 
-    def __init__(self, table: Source, cuts: CutsLike, s: int | None) -> None:
+    def __init__(self, table: Source, cuts: CutsLike, s: S) -> None:
         self.problem = CutProblem(table, s)
         self.cuts = cut_list(cuts)
         self.cut_of = self.problem.variables_for(self.cuts)
@@ -27,7 +27,7 @@ class _Candidates:
 
 
 @checked
-def check_cuts(table: Source, cuts: CutsLike, s: int | None = None) -> Check:
+def check_cuts(table: Source, cuts: CutsLike, s: S = None) -> Check:
     """Check that cuts are s-consistent and irreducible.
 
     The cuts may lie anywhere, not only on candidates.
@@ -65,7 +65,7 @@ def check_cuts(table: Source, cuts: CutsLike, s: int | None = None) -> Check:
 
 
 @checked
-def prune_cuts(table: Source, cuts: CutsLike, s: int | None = None) -> CutSet:
+def prune_cuts(table: Source, cuts: CutsLike, s: S = None) -> CutSet:
     """Drop redundant cuts until the set is irreducible.
 
     The last given are the first to go. Cuts that are not s-consistent are refused.
@@ -94,7 +94,8 @@ def prune_cuts(table: Source, cuts: CutsLike, s: int | None = None) -> CutSet:
             "they do not discern the objects {!r} and {!r}".format(*given.lost_pair)
         )
     kept = prune_last_first(given.problem, given.cut_of).tolist()
-    return given.problem.cut_set(given.cut_of[variable] for variable in kept)
+    pruned = given.problem.cut_set(given.cut_of[variable] for variable in kept)
+    return pruned.learned_on(given.problem.matrix.table)
 
 
 class UndiscernedPairs:
@@ -123,7 +124,7 @@ class UndiscernedPairs:
 
 
 @checked
-def undiscerned_pairs(table: Source, cuts: CutsLike, s: int | None = None) -> UndiscernedPairs:
+def undiscerned_pairs(table: Source, cuts: CutsLike, s: S = None) -> UndiscernedPairs:
     """Find the pairs of objects that keep some cuts from being s-consistent.
 
     Parameters

@@ -142,6 +142,8 @@ class CutSet:
     def __init__(self, cuts: CutsLike = (), columns: Readings | None = None) -> None:
         holder = getattr(cuts, "cuts", cuts)
         self.columns: Readings = columns or (holder.columns if isinstance(holder, CutSet) else {})
+        # The fingerprint of the table whose labels chose them
+        self._taught_by: str | None = holder._taught_by if isinstance(holder, CutSet) else None
         named = holder._values if isinstance(holder, CutSet) else holder
         # An attribute named with no cuts is kept: `apply` makes one interval of it.
         self._values: dict[str, list[float]] = (
@@ -152,6 +154,15 @@ class CutSet:
         for name, values in self._values.items():
             reading = self.columns.get(name)
             values[:] = _cuts_on(name, values, reading.time) if reading else sorted(values)
+
+    def learned_on(self, table: DecisionTable) -> CutSet:
+        """These cuts, remembering that this table's labels chose them."""
+        cuts = CutSet(self)
+        cuts._taught_by = table.fingerprint if table.decision else None
+        return cuts
+
+    def saw_labels_of(self, table: DecisionTable) -> bool:
+        return self._taught_by is not None and self._taught_by == table.fingerprint
 
     def __len__(self) -> int:
         return sum(map(len, self._values.values()))
@@ -211,11 +222,15 @@ class CutSet:
             for name, value in self
             if isinstance(value, Moment) and name not in self.columns
         }
-        return {"cuts": self.to_dict(), "uncut": uncut, **saved_columns({**given, **self.columns})}
+        columns = saved_columns({**given, **self.columns})
+        taught = {"taught_by": self._taught_by} if self._taught_by else {}
+        return {"cuts": self.to_dict(), "uncut": uncut, **columns, **taught}
 
     @classmethod
     def from_saved(cls, saved: Mapping[str, Any]) -> CutSet:
-        return cls({**saved["cuts"], **dict.fromkeys(saved["uncut"], ())}, loaded_columns(saved))
+        cuts = cls({**saved["cuts"], **dict.fromkeys(saved["uncut"], ())}, loaded_columns(saved))
+        cuts._taught_by = saved.get("taught_by")
+        return cuts
 
     @overload
     def apply(self, data: DecisionTable) -> DecisionTable: ...
@@ -277,7 +292,7 @@ class CutSet:
         return result
 
     def _apply_to_table(self, table: DecisionTable) -> DecisionTable:
-        given = self.to_dict()
+        given, saw_labels = self.to_dict(), self.saw_labels_of(table)
         open_to_cuts = {a.name for a in table.attributes if a.numeric or not a.declared}
         table = reread(table, {n: r for n, r in self.columns.items() if n in open_to_cuts})
         cuts = dict(zip(positions(table.names, given, "attribute"), given.values(), strict=True))
@@ -304,6 +319,7 @@ class CutSet:
             notes=(),
             written=written,
             discretized_by=given,
+            cuts_saw_labels=saw_labels or table.cuts_saw_labels,
         )
 
 

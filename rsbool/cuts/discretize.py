@@ -14,19 +14,23 @@ from rsbool.cuts.cut_set import Cut
 from rsbool.cuts.entropy import entropy_splits
 from rsbool.cuts.local_md import local_md_variables
 from rsbool.cuts.md import md_cuts
-from rsbool.cuts.optimal import optimal_cuts
-from rsbool.cuts.problem import CutProblem
+from rsbool.cuts.optimal import cuts_within, optimal_cuts
+from rsbool.cuts.problem import CutProblem, S
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source
 from rsbool.search.costs import Costs
 from rsbool.search.driver import Driver
+from rsbool.search.errors.questions import refuse_with_errors
+from rsbool.search.errors.weights import Weighting
 from rsbool.search.options import OPTIONS, STOPPING, Options, ShowProgress, TimeLimit
 from rsbool.table.names import Names
 
+_BUDGET = "max_errors", "weights"
 # The arguments of `find_cuts` that each method takes, besides s.
 TAKES: dict[CutMethod, tuple[str, ...]] = {
-    "exact": ("costs", "required", "forbidden", *OPTIONS),
-    "md": STOPPING,
+    "exact": ("costs", "required", "forbidden", *_BUDGET, *OPTIONS),
+    "md": (*_BUDGET, *STOPPING),
+    "greedy": (*_BUDGET, "progress"),
     "local-md": STOPPING,
     "mdlp": STOPPING,
     "width": ("bins", *STOPPING),
@@ -42,9 +46,11 @@ def unused_by(method: CutMethod) -> list[str]:
 def find_cuts(
     table: Source,
     method: CutMethod = "exact",
-    s: int | None = None,
+    s: S = None,
     *,
     bins: int = 5,
+    max_errors: float | None = None,
+    weights: Weighting = None,
     costs: Costs | None = None,
     required: Names = (),
     forbidden: Names = (),
@@ -64,14 +70,17 @@ def find_cuts(
     Parameters
     ----------
     $table
-    method : {"exact", "md", "local-md", "mdlp", "width", "frequency"}, default "exact"
-        "exact" is `optimal_cuts`, and "md" is `md_cuts`. "local-md" splits each block of
+    method : {"exact", "md", "greedy", "local-md", "mdlp", "width", "frequency"}, default "exact"
+        "exact" is `optimal_cuts`, and "md" is `md_cuts`. "greedy" always adds the cut that
+        leaves the fewest errors, by default down to their floor. These three take `max_errors`;
+        the heuristics then always go to their end. "local-md" splits each block of
         objects by its own best cut, recursively. "mdlp" splits each attribute by entropy, with
         Fayyad and Irani's stop. "width" and "frequency" make `bins` intervals of equal width,
         or of about equal frequency. For these last four, `s` only decides whether the status
         calls the cuts consistent.
     $s
     $bins
+    $max_errors
     $restrictions
     $auto_time_limit
     $solver
@@ -98,6 +107,11 @@ def find_cuts(
     """
     given = dict(locals())
     refuse_unused(find_cuts, given, unused_by(method), f"with method {method!r}")
+    if method == "greedy" or (method == "md" and max_errors is not None):
+        refuse_unused(find_cuts, given, ["time_limit"], "on a heuristic with max_errors")
+        driver = Driver(Options.among(given), exact=False)
+        return cuts_within(CutProblem(table, s), max_errors, weights, method, driver)
+    refuse_with_errors(find_cuts, given)
     if method in ("exact", "md"):
         passed = {
             name: value for name, value in changed(find_cuts, given).items() if name != "method"
@@ -110,6 +124,7 @@ def find_cuts(
         found.extend(_unchecked_cuts(problem, method, bins))
         valid = not undiscerned_pairs(problem.matrix, found, problem.s)
     cuts = problem.cut_set(found)
+    cuts = cuts if "bins" in TAKES[method] else cuts.learned_on(problem.matrix.table)
     return driver.finish(CutResult.of_any(problem, cuts, valid, method, driver.effort))
 
 

@@ -4,7 +4,7 @@ from rsbool.arguments import checked
 from rsbool.boolean.enumeration.on_demand import irreducible_choices
 from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.optimal import starting_choice
-from rsbool.cuts.problem import CutProblem
+from rsbool.cuts.problem import CutProblem, S
 from rsbool.discernibility.matrix import Source
 from rsbool.search.cheapest import all_cheapest
 from rsbool.search.driver import Driver
@@ -15,7 +15,7 @@ from rsbool.search.stream import Stream
 @checked
 def all_irreducible_cuts(
     table: Source,
-    s: int | None = None,
+    s: S = None,
     *,
     max_length: int | None = None,
     limit: int | None = None,
@@ -58,7 +58,7 @@ def all_irreducible_cuts(
 @checked
 def all_optimal_cuts(
     table: Source,
-    s: int | None = None,
+    s: S = None,
     *,
     limit: int | None = None,
     time_limit: float | None = None,

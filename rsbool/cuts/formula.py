@@ -3,13 +3,13 @@
 from rsbool.arguments import checked
 from rsbool.boolean.formula import Formula
 from rsbool.cuts.cut_set import CutSet
-from rsbool.cuts.problem import CutProblem
+from rsbool.cuts.problem import CutProblem, S
 from rsbool.discernibility.formula import all_constraints
 from rsbool.discernibility.matrix import Source
 
 
 @checked
-def cut_formula(table: Source, s: int | None = None) -> Formula[CutSet]:
+def cut_formula(table: Source, s: S = None) -> Formula[CutSet]:
     """Write out the Boolean function whose prime implicants are the irreducible cut sets.
 
     This is Nguyen's F_s, or by default F_A, over the candidate cuts. A pair that differs on m

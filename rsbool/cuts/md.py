@@ -10,7 +10,7 @@ from rsbool.arguments import checked, refuse_unused
 from rsbool.arrays import Ints
 from rsbool.boolean.incumbent import Incumbent
 from rsbool.boolean.pruning import prune_last_first
-from rsbool.cuts.problem import CutProblem
+from rsbool.cuts.problem import CutProblem, S
 from rsbool.cuts.result import CutResult, Step
 from rsbool.discernibility.matrix import Source
 from rsbool.search.driver import Driver
@@ -21,7 +21,7 @@ from rsbool.search.options import Options, ShowProgress
 @checked
 def md_cuts(
     table: Source,
-    s: int | None = None,
+    s: S = None,
     *,
     ties: Literal["first", "random"] = "first",
     prune: bool = True,

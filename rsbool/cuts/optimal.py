@@ -9,12 +9,14 @@ from rsbool.boolean.incumbent import Incumbent
 from rsbool.boolean.pruning import prune_last_first
 from rsbool.choices import Engine
 from rsbool.cuts.md import md_steps
-from rsbool.cuts.problem import CutProblem
+from rsbool.cuts.problem import CutProblem, S
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.search.cheapest import cheapest
 from rsbool.search.costs import Costs, Restrictions
 from rsbool.search.driver import Driver
+from rsbool.search.errors.questions import ErrorQuestions, allows_no_error, refuse_with_errors
+from rsbool.search.errors.weights import Weighting
 from rsbool.search.options import DEFAULT_TIME_LIMIT, Options, ShowProgress
 from rsbool.search.result import Status
 from rsbool.table.names import Names
@@ -23,8 +25,10 @@ from rsbool.table.names import Names
 @checked
 def optimal_cuts(
     table: Source,
-    s: int | None = None,
+    s: S = None,
     *,
+    max_errors: float | None = None,
+    weights: Weighting = None,
     costs: Costs | None = None,
     required: Names = (),
     forbidden: Names = (),
@@ -40,12 +44,14 @@ def optimal_cuts(
 
     That is a shortest prime implicant of `cut_formula` or, with `costs`, a cheapest one. The
     problem is NP-hard for s > 1. An implicit hitting set algorithm improves the answer of the
-    MD heuristic, and raises a lower bound until the two meet.
+    MD heuristic, and raises a lower bound until the two meet. With `max_errors` it is the search of
+    `best_cuts` instead, which takes no s below k, no restrictions and one core.
 
     Parameters
     ----------
     $table
     $s
+    $max_errors
     $restrictions
     $search_time_limit
     $solver
@@ -75,10 +81,22 @@ def optimal_cuts(
     $Nguyen1998
     $Davies2011
     """
+    refuse_with_errors(optimal_cuts, locals())
     driver = Driver(Options.among(locals()).for_one_proof())
     matrix = as_matrix(table)
-    restrictions = Restrictions(matrix, costs, required, forbidden)
-    return search_cuts(CutProblem(matrix, s, restrictions), driver)
+    problem = CutProblem(matrix, s, Restrictions(matrix, costs, required, forbidden))
+    if max_errors is None:
+        return search_cuts(problem, driver)
+    if allows_no_error(problem, max_errors, weights):
+        return replace(search_cuts(problem, driver), errors=0)
+    return cuts_within(problem, max_errors, weights, "exact", driver)
+
+
+def cuts_within(
+    problem: CutProblem, max_errors: float | None, weights: Weighting, method: str, driver: Driver
+) -> CutResult:
+    answer = ErrorQuestions(problem, weights, method, driver).within(max_errors)
+    return driver.finish(CutResult.with_errors(problem, *answer))
 
 
 def search_cuts(

@@ -21,11 +21,15 @@ def taken_by(how: Discretize) -> tuple[str, ...]:
     if not isinstance(how, str) or how == "auto":
         return ()
     # A heuristic that is cut short would lose pairs, so a time limit is for the search alone.
-    return tuple(name for name in TAKES[how] if name != "time_limit" or how == "exact")
+    own = {"max_errors", "weights", *["time_limit"] * (how != "exact")}  # of the analysis itself
+    return tuple(name for name in TAKES[how] if name not in own)
 
 
 def discretized(
-    matrix: Discernibility, how: Discretize, arguments: Mapping[str, Any] | None = None
+    matrix: Discernibility,
+    how: Discretize,
+    arguments: Mapping[str, Any] | None = None,
+    s: int | None = None,
 ) -> Discernibility:
     """`how` is a method of `find_cuts`, cuts, None for no change, or "auto": MD, except that an
     integer attribute with few values keeps them all apart. Dominance and similarity need no cuts,
@@ -38,17 +42,17 @@ def discretized(
     if not isinstance(how, str):
         cuts, source = CutSet(how), "the given cuts"
     elif how == "auto":
-        cuts = _auto_cuts(matrix.for_cuts())
+        cuts = _auto_cuts(matrix.for_cuts(), s)
         source = "MD; integer columns with few values keep them all"
     else:
         given = {"progress": False, **(arguments or {})}
         passed = {name: given[name] for name in taken_by(how) if name in given}
-        cuts, source = find_cuts(matrix.for_cuts(), how, **passed).cuts, f"method {how}"
+        cuts, source = find_cuts(matrix.for_cuts(), how, s, **passed).cuts, f"method {how}"
     note = f"Numeric attributes were discretized with {counted(len(cuts), 'cut')} ({source})."
     return matrix.of(replace(cuts.apply(matrix.table), notes=(*matrix.table.notes, note)))
 
 
-def _auto_cuts(matrix: Discernibility) -> CutSet:
+def _auto_cuts(matrix: Discernibility, s: int | None) -> CutSet:
     table = matrix.table
     coded = {
         a.name
@@ -58,5 +62,6 @@ def _auto_cuts(matrix: Discernibility) -> CutSet:
     attributes = tuple(
         replace(a, kind="symbolic") if a.name in coded else a for a in table.attributes
     )
-    rest = md_cuts(matrix.of(replace(table, attributes=attributes)), progress=False).cuts
-    return CutSet([*rest, *candidate_cuts(Discernibility(table, attributes=coded))])
+    rest = md_cuts(matrix.of(replace(table, attributes=attributes)), s, progress=False).cuts
+    cuts = CutSet([*rest, *candidate_cuts(Discernibility(table, attributes=coded))])
+    return cuts.learned_on(table)

@@ -1,5 +1,6 @@
 """F_s as a problem for the solver: a variable for each candidate cut."""
 
+import re
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from functools import cached_property
@@ -17,6 +18,8 @@ from rsbool.errors import InputError
 from rsbool.search.costs import Restrictions
 from rsbool.table.names import positions
 
+S = int | str | None
+
 _DECIMAL = Context(prec=40)  # the user's context must not round a midpoint
 
 
@@ -27,17 +30,30 @@ def midpoint(below: float, above: float) -> float:
     return middle if below < middle <= above else above
 
 
+def value_of_s(s: int | str, k: int) -> int:
+    """A number, or "k", "k-1", ...; it may be out of range."""
+    match = re.fullmatch(r"k(?:-(\d{1,9}))?|(-?\d{1,9})", str(s).replace(" ", "").lower())
+    if not match:
+        raise InputError(f"s must be a whole number, or 'k', 'k-1', ...; got {s!r}")
+    return int(match[2]) if match[2] else k - int(match[1] or 0)
+
+
+def checked_s(s: S, k: int) -> int:
+    value = k if s is None else value_of_s(s, k)
+    if s is not None and not 1 <= value <= k:
+        raise InputError(f"s must be from 1 to {k}, the number of attributes; got {s!r}")
+    return value
+
+
 class CutProblem(PairProblem):
     def __init__(
-        self, source: Source, s: int | None = None, restrictions: Restrictions | None = None
+        self, source: Source, s: S = None, restrictions: Restrictions | None = None
     ) -> None:
         matrix = as_matrix(source)
         matrix.require_thresholds("cuts")
         self.restrictions = restrictions or Restrictions(matrix)
         k = len(matrix.attributes)
-        if s is not None and not 1 <= s <= k:
-            raise InputError(f"s must be from 1 to {k}, the number of attributes; got {s!r}")
-        self.s = k if s is None else int(s)
+        self.s = checked_s(s, k)
         counts = [max(len(a.values) - 1, 0) if a.numeric else 0 for a in matrix.attributes]
         by_attribute = [np.arange(a.code_count - 1, dtype=np.int32) for a in matrix.attributes]
         for a, separators in enumerate(by_attribute):
@@ -70,7 +86,7 @@ class CutProblem(PairProblem):
         return CutSet(values, {a.name: a.record for a in self.matrix.attributes if a.numeric})
 
     def cuts_of(self, choice: Ints) -> CutSet:
-        return self.cut_set(map(self.cut, choice.tolist()))
+        return self.cut_set(map(self.cut, choice.tolist())).learned_on(self.matrix.table)
 
     def variables_for(self, cuts: list[Cut]) -> dict[int, Cut]:
         """The candidates that these cuts stand for, each with the first cut that does."""
@@ -120,4 +136,4 @@ def candidate_cuts(table: Source) -> CutSet:
     (15, [2.0, 4.0, 6.5])
     """
     problem = CutProblem(table)
-    return problem.cuts_of(np.arange(len(problem.variables)))
+    return problem.cut_set(map(problem.cut, range(len(problem.variables))))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from rsbool.arrays import Ints
 from rsbool.boolean.effort import Effort
 from rsbool.boolean.incumbent import Incumbent
 from rsbool.cuts.cut_set import CutSet
@@ -59,6 +60,10 @@ class CutResult(Result):
         return cls(method=method, cuts=cuts, s=problem.s, notes=problem.notes, **settled)
 
     @classmethod
+    def with_errors(cls, problem: CutProblem, choice: Ints, fields: dict[str, Any]) -> "CutResult":
+        return cls(cuts=problem.cuts_of(choice), s=problem.s, notes=problem.notes, **fields)
+
+    @classmethod
     def of_any(
         cls, problem: CutProblem, cuts: CutSet, valid: bool, method: str, effort: Effort
     ) -> "CutResult":
@@ -91,6 +96,11 @@ class CutResult(Result):
         steps = tuple(Step(**step) for step in saved.get("steps", ()))
         return cls._from_saved(saved, cuts=CutSet.from_saved(saved), s=saved["s"], steps=steps)
 
+    @property
+    def members(self) -> str:
+        cuts = self.cuts.to_dict().items()
+        return "; ".join(f"{name} {', '.join(map(repr, values))}" for name, values in cuts)
+
     def to_frame(self) -> pd.DataFrame:
         return self.cuts.to_frame()
 
@@ -101,8 +111,9 @@ class CutResult(Result):
         )
 
     def report(self) -> str:
+        for_s = f" for s = {self.s}" * (self.errors is None)
         title = (
-            f"{counted(self.size, 'cut')} for s = {self.s} ({self.method}, {self.seconds:.3f} s): "
+            f"{counted(self.size, 'cut')}{for_s} ({self.method}, {self.seconds:.3f} s): "
             f"{self.verdict}"
         )
         rows = [

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Flags, Ints
 from rsbool.boolean.bit_clauses import as_clauses
 from rsbool.boolean.constraints import NO_SUPPLY, Clauses, Constraints
 from rsbool.boolean.effort import Effort
@@ -25,6 +26,10 @@ class PairProblem:
         matrix.relation.require_pairs()
         self.matrix, self.separators, self.demand = matrix, separators, separators.demand
         self.variables, self.first_variable = separators.variables, separators.first_variable
+        self.fixed: Ints = np.zeros(0, np.int64)  # in every answer
+        self.fixed_count = 0  # what those add to its size
+        self.allowed: Flags = np.ones(len(self.variables), np.bool_)
+        self.asked: dict[str, Any] = {}  # for its `Question`
 
     @cached_property
     def scanner(self) -> Scanner:

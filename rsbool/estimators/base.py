@@ -1,7 +1,8 @@
 """From scikit-learn's X and y to a table."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -10,21 +11,29 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, column_or_1d, validate_data
 
-from rsbool.arguments import check_arguments
+from rsbool.arguments import changed, check_arguments
+from rsbool.arrays import Floats
 from rsbool.choices import Missing
-from rsbool.discernibility.matrix import Discernibility
 from rsbool.discernibility.settings import has_marks
 from rsbool.errors import InputError
+from rsbool.rules.additive.induction import as_evidence
+from rsbool.search.errors.weights import checked_weights, weights_of
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.names import Names
 
 WORK_LIMIT = 500_000  # about half a second
+FEW_OBJECTS = (
+    20  # with fewer, noise cannot be told from signal, and "auto" is the textbook's method
+)
+MOST_REPEATS = 10_000_000
+
+ClassWeight = Literal["balanced"] | Mapping[Any, float] | None
 
 
 class TableEstimator(BaseEstimator):  # type: ignore[misc]
     """Takes numbers, text, categories and missing values."""
 
-    missing: Missing
+    class_weight: ClassWeight
     symbolic: Names | None
     numeric: Names | None
 
@@ -52,17 +61,56 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         frame: pd.DataFrame = X.set_axis(getattr(self, "feature_names_in_", unnamed), axis=1)
         return frame
 
-    def _matrix(self, X: Any, y: Any, **settings: Any) -> Discernibility:
-        return Discernibility(self._table(X, y), missing=self.missing, **settings)
+    def _weighted(
+        self, X: Any, y: Any, sample_weight: Any, missing: Missing = "value"
+    ) -> tuple[DecisionTable, Floats | None]:
+        """The table without the rows that weigh nothing, and the weights of the rest."""
+        frame, weights = self._frame(X, reset=True), None
+        if sample_weight is not None:
+            weights = as_evidence(checked_weights(np.asarray(sample_weight), len(frame)))
+        if weights is not None and not weights.all():
+            check_consistent_length(frame, y)
+            kept = weights > 0
+            frame, weights = frame[kept], weights[kept]
+            y = y[kept] if isinstance(y, pd.Series) else None if y is None else np.asarray(y)[kept]
+        table = self._table(frame, y, missing)
+        if self.class_weight is None:
+            return table, weights
+        weights = np.ones(len(table)) if weights is None else weights
+        factors: Floats
+        if isinstance(self.class_weight, str):
+            factors = 1 / np.bincount(table.classes, weights)[table.classes]
+        else:
+            factors = weights_of(table, self.class_weight)
+        return table, weights * factors * weights.sum() / (weights @ factors)
 
-    def _table(self, X: Any, y: Any) -> DecisionTable:
-        frame = self._frame(X, reset=True)
+    def _suits_noise(self, table: DecisionTable, weights: Floats | None, *textbook: str) -> bool:
+        """For the method "auto". These parameters mean something only to the textbook's methods."""
+        asked = changed(type(self), self.get_params(deep=False))
+        objects = len(table) if weights is None else weights.sum()
+        few = objects < FEW_OBJECTS and (weights is None or not (weights % 1).any())
+        return not few and asked.keys().isdisjoint(textbook)
+
+    def _repeated(self, table: DecisionTable, weights: Floats | None, method: str) -> DecisionTable:
+        """For a method that knows no weights."""
+        if weights is None:
+            return table
+        if self.class_weight is not None:
+            raise InputError(f"class_weight has no effect with method {method!r}")
+        if (weights % 1).any() or weights.sum() > max(MOST_REPEATS, len(table)):
+            raise InputError(
+                f"the method {method!r} takes sample_weight only as whole numbers of repeats, "
+                f"up to {MOST_REPEATS:,} in all"
+            )
+        return table.take(np.repeat(np.arange(len(table)), weights.astype(np.int64)))
+
+    def _table(self, frame: pd.DataFrame, y: Any, missing: Missing) -> DecisionTable:
         self._names = [str(column).strip() for column in frame.columns]
         roles: dict[str, Any] = {
             "symbolic": self._named(self.symbolic),
             "numeric": self._named(self.numeric),
             "keep": self._names,  # the caller chose the features
-            "marks": has_marks(self.missing),
+            "marks": has_marks(missing),
         }
         if y is None and not self.__sklearn_tags__().target_tags.required:
             return DecisionTable.from_arrays(frame, **roles)

@@ -1,6 +1,6 @@
 """Decision rules as a classifier."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
@@ -9,24 +9,34 @@ from sklearn.utils.validation import check_is_fitted
 from rsbool.arrays import Floats
 from rsbool.choices import Missing, RuleMethod
 from rsbool.cuts.preparation import Discretize
+from rsbool.discernibility.matrix import Discernibility
 from rsbool.docstrings import documented
-from rsbool.estimators.base import WORK_LIMIT, TableEstimator
+from rsbool.errors import InputError
+from rsbool.estimators.base import WORK_LIMIT, ClassWeight, TableEstimator
 from rsbool.rules.induce import Induction
 from rsbool.rules.voting import Fallback
 from rsbool.table.names import Names
 from rsbool.table.preferences import Preferences
+
+_TEXTBOOK = (
+    *("beta", "possible", "uncertain", "missing", "prefer"),
+    *("min_support", "min_confidence", "fallback"),
+)
 
 
 @documented
 class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     """A scikit-learn classifier that induces decision rules and lets them vote.
 
-    See `induce_rules` and `RuleSet.predict`. The default method is "modlem", and `prefer` turns
-    dominance on. `fit` refuses a parameter that has no effect with the chosen method.
+    See `induce_rules` and `RuleSet.predict`. `prefer` turns dominance on. `fit` refuses a
+    parameter that has no effect with the chosen method.
 
     Parameters
     ----------
-    $rule_method
+    method : str, default "auto"
+        Any of `induce_rules`. "auto" is "additive", which suits noisy data and gives calibrated
+        probabilities. It is "modlem" for under 20 rows, and with `beta`, `possible`, `uncertain`,
+        `missing`, `prefer`, `min_support`, `min_confidence` or `fallback`.
     beta : float, default 1
         The share of an elementary set that makes a class certain, above 0.5 and at most 1.
     $induction
@@ -34,7 +44,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     $prefer
     $fallback
     n_jobs : int, optional
-        Cores to induce the classes on; by default one, and -1 for all.
+        Cores to use; by default one, and -1 for all.
     $estimator
 
     Attributes
@@ -55,7 +65,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        method: RuleMethod = "modlem",
+        method: Literal["auto"] | RuleMethod = "auto",
         *,
         discretize: Discretize = "auto",
         bins: int = 5,
@@ -69,6 +79,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         min_support: int | None = None,
         min_confidence: float | None = None,
         fallback: Fallback = "partial",
+        class_weight: ClassWeight = None,
         work_limit: float | None = 4 * WORK_LIMIT,
         time_limit: float | None = None,
         seed: int = 0,
@@ -82,11 +93,22 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.work_limit, self.time_limit = work_limit, time_limit
         self.seed, self.n_jobs, self.bins, self.uncertain = seed, n_jobs, bins, uncertain
         self.missing, self.prefer, self.symbolic, self.numeric = missing, prefer, symbolic, numeric
+        self.class_weight = class_weight
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         given = self._checked_params() | {"n_jobs": self.n_jobs or 1, "progress": False}
-        induction = Induction.asked_of(RuleClassifier, given)
-        self.rules_ = induction.on(self._matrix(X, y, prefer=self.prefer))
+        table, weights = self._weighted(X, y, sample_weight, self.missing)
+        if self.method == "auto":
+            noisy = self._suits_noise(table, weights, *_TEXTBOOK)
+            given["method"] = "additive" if noisy else "modlem"
+        if given["method"] == "additive":
+            given["weights"] = weights
+            if self.fallback not in ("partial", "none"):
+                raise InputError("fallback has no effect with method 'additive'")
+        else:
+            table = self._repeated(table, weights, str(given["method"]))
+        matrix = Discernibility(table, missing=self.missing, prefer=self.prefer)
+        self.rules_ = Induction.asked_of(RuleClassifier, given).on(matrix)
         self.classes_ = self._labels
         return self
 

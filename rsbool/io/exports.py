@@ -82,6 +82,8 @@ def rses_rules(rules: RuleSet) -> Iterator[str]:
             "an RSES rule names one class and takes a missing value as a value; save these rules "
             "in another format"
         )
+    if rules.base or any(condition.negated for rule in rules for condition in rule.conditions):
+        raise InputError("an RSES rule has no weight and no negation; save these in another format")
     numbers: dict[str, list[Any]] = {name: [] for name in rules.spans}
     for condition in (condition for rule in rules for condition in rule.conditions):
         if condition.is_interval:

@@ -20,11 +20,12 @@ from rsbool.io.formats.delimited import csv_text
 from rsbool.io.results import FORMAT_VERSION, as_json
 from rsbool.reducts.result import ReductResult
 from rsbool.rules.rule_set import RuleSet
+from rsbool.search.front import Front
 from rsbool.search.question import Question
 from rsbool.search.result import Result
 from rsbool.wording import either
 
-Savable = CutSet | CutResult | ReductResult | RuleSet
+Savable = CutSet | CutResult | ReductResult | RuleSet | Front[Any]
 Found = TypeVar("Found", bound=Result)
 
 
@@ -53,7 +54,7 @@ def save(answer: Savable | pd.DataFrame, path: FilePath, table: Source | None = 
 
     Parameters
     ----------
-    answer : CutSet, CutResult, ReductResult, RuleSet or DataFrame
+    answer : CutSet, CutResult, ReductResult, Front, RuleSet or DataFrame
         What to save.
     path : str or path
         The file.
@@ -71,9 +72,10 @@ def save(answer: Savable | pd.DataFrame, path: FilePath, table: Source | None = 
     suffix = check_extension(path, extensions_for(type(answer)))
     if table is not None:
         refuse_to_replace(path, as_matrix(table).table.sources)
-        answer = (
-            _found_for(answer, table) if isinstance(answer, CutResult | ReductResult) else answer
-        )
+        if isinstance(answer, CutResult | ReductResult):
+            answer = _found_for(answer, table)
+        elif isinstance(answer, Front):
+            _found_for(next(iter(answer)), table)
     cuts = answer.cuts if isinstance(answer, CutResult) else answer
     if suffix == ".csv":
         text = csv_text(_rows(cuts, exact=True))
@@ -89,9 +91,10 @@ def save(answer: Savable | pd.DataFrame, path: FilePath, table: Source | None = 
         text = "\n".join([*rses_rules(answer), ""])
     else:
         kinds = {CutSet: "cuts", CutResult: "cuts", ReductResult: "reducts", RuleSet: "rules"}
+        kind = kinds[type(next(iter(answer)) if isinstance(answer, Front) else answer)]
         tables = {} if table is None else {"tables": [as_matrix(table).record]}
         members = answer.to_saved() if isinstance(answer, CutSet) else answer.to_dict()
-        text = as_json(kinds[type(answer)], members if "tables" in members else members | tables)
+        text = as_json(kind, members if "tables" in members else members | tables)
     write_bytes(path, text.encode())
 
 
@@ -107,8 +110,9 @@ def _found_for(result: Found, table: Source) -> Found:
 
 
 def _rows(
-    answer: CutSet | ReductResult | RuleSet | pd.DataFrame, exact: bool
+    answer: CutSet | ReductResult | RuleSet | Front[Any] | pd.DataFrame, exact: bool
 ) -> list[Sequence[Any]]:
+    answer = answer.with_members() if isinstance(answer, Front) else answer
     if isinstance(answer, RuleSet | pd.DataFrame):
         frame = answer.to_frame() if isinstance(answer, RuleSet) else answer
         if frame.index.name is not None or not frame.index.equals(pd.RangeIndex(len(frame))):
@@ -165,7 +169,7 @@ def load(path: FilePath) -> Any:
 
     Returns
     -------
-    CutSet, CutResult, ReductResult, RuleSet or list
+    CutSet, CutResult, ReductResult, Front, RuleSet or list
         What was saved. A command that listed many answers gives a list of cut sets, or of
         tuples of attribute names.
 
@@ -179,6 +183,8 @@ def load(path: FilePath) -> Any:
     try:
         if "cut_sets" in saved:
             return list(map(CutSet, saved["cut_sets"]))
+        if "front" in saved:
+            return Front.from_dict(saved, CutResult if saved["counted"] == "cuts" else ReductResult)
         if "reducts" in saved:
             return list(map(tuple, saved["reducts"]))
         return _READERS[saved["format"]](saved)

@@ -10,6 +10,7 @@ from rsbool.plots.analysis import (
     regions,
 )
 from rsbool.plots.canvas import new_axes, save
+from rsbool.plots.errors import front
 from rsbool.plots.studies import of_study, performance_profile, size_against_s, sizes
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "attribute_shares",
     "cuts",
     "cuts_side_by_side",
+    "front",
     "new_axes",
     "of_study",
     "performance_profile",

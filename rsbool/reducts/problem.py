@@ -1,11 +1,12 @@
 """The discernibility function as a problem for the solver: a variable for each attribute."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from rsbool.arrays import Ints
-from rsbool.boolean.constraints import Clauses
+from rsbool.boolean.constraints import NO_SUPPLY, Clauses
 from rsbool.boolean.effort import Effort
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.discernibility.pair_problem import PairProblem
@@ -18,18 +19,24 @@ FEWEST_VALUES_FOR_NEARLY_UNIQUE = 20
 
 
 class ReductProblem(PairProblem):
-    def __init__(self, source: Source, restrictions: Restrictions | None = None) -> None:
+    def __init__(
+        self, source: Source, restrictions: Restrictions | None = None, redundancy: int = 1
+    ) -> None:
         matrix = as_matrix(source)
         self.restrictions = restrictions or Restrictions(matrix)
+        separators = Separators.of_attributes([a.code_count for a in matrix.attributes])
         super().__init__(
-            matrix, Separators.of_attributes([a.code_count for a in matrix.attributes])
+            matrix, replace(separators, demand=min(redundancy, len(matrix.attributes)))
         )
+        self.asked = {"redundancy": int(redundancy)} if redundancy > 1 else {}
 
     @cached_property
     def scan_work(self) -> int:
-        return self.matrix.relation.scan_work
+        return self.matrix.relation.scan_work if self.demand == 1 else NO_SUPPLY
 
     def tightest(self, limit: int, effort: Effort) -> Clauses:
+        if self.demand > 1:
+            return super().tightest(limit, effort)
         return self.matrix.relation.differences(np.zeros(0, np.int64)).tightest(limit, effort)
 
     def names_of(self, choice: Ints) -> tuple[str, ...]:

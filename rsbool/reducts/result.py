@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from rsbool.arrays import Ints
 from rsbool.boolean.incumbent import Incumbent
 from rsbool.docstrings import documented
 from rsbool.errors import InputError
@@ -50,6 +51,12 @@ class ReductResult(Result):
             **outcome(problem, best, problem.restrictions, epsilon),
         )
 
+    @classmethod
+    def with_errors(
+        cls, problem: ReductProblem, choice: Ints, fields: dict[str, Any]
+    ) -> "ReductResult":
+        return cls(attributes=problem.names_of(choice), notes=problem.notes_on(choice), **fields)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "attributes": list(self.attributes),
@@ -64,14 +71,21 @@ class ReductResult(Result):
             raise InputError("its attributes must be a list of names")
         return cls._from_saved(saved, attributes=tuple(names), pairs_left=saved["pairs_left"])
 
+    @property
+    def members(self) -> str:
+        return ", ".join(self.attributes)
+
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({"attribute": self.attributes})
 
     def report(self) -> str:
         kind = "An approximate reduct" if self.pairs_left else "A reduct"
-        kind = "A set" if self.status == Status.INCONSISTENT else kind
+        if self.status == Status.INCONSISTENT or (self.question and self.question.counts_errors):
+            kind = "A set"
+        elif self.question and self.question.redundancy:
+            kind = f"A {self.question.redundancy}-fold redundant reduct"
         left = f", {counted(self.pairs_left, 'pair')} left" if self.pairs_left else ""
         return (
             f"{kind} of {counted(self.size, 'attribute')}{left} "
-            f"({self.method}, {self.seconds:.3f} s): {self.verdict}\n  {', '.join(self.attributes)}"
+            f"({self.method}, {self.seconds:.3f} s): {self.verdict}\n  {self.members}"
         ).rstrip()

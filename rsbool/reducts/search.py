@@ -5,19 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from rsbool.arguments import checked
+from rsbool.arguments import checked, refuse_unused
 from rsbool.arrays import Ints
+from rsbool.boolean.constraints import Constraints
 from rsbool.boolean.incumbent import Incumbent
 from rsbool.choices import Engine
 from rsbool.discernibility.check import Check, lost_pair, spare_variable
 from rsbool.discernibility.matrix import Source, as_matrix
+from rsbool.discernibility.relation import Gains
 from rsbool.reducts.problem import ReductProblem
 from rsbool.reducts.result import ReductResult
 from rsbool.search.cheapest import Earlier, cheapest
 from rsbool.search.costs import Costs, Restrictions
 from rsbool.search.driver import Driver
+from rsbool.search.errors.questions import ErrorQuestions, allows_no_error, refuse_with_errors
+from rsbool.search.errors.weights import Weighting
 from rsbool.search.greedy import greedy
 from rsbool.search.options import DEFAULT_TIME_LIMIT, Options, ShowProgress
+from rsbool.search.restart import ViolatedGains
 from rsbool.search.result import Status
 from rsbool.table.names import Names
 
@@ -26,6 +31,9 @@ from rsbool.table.names import Names
 def greedy_reduct(
     table: Source,
     *,
+    redundancy: int = 1,
+    max_errors: float | None = None,
+    weights: Weighting = None,
     costs: Costs | None = None,
     required: Names = (),
     forbidden: Names = (),
@@ -36,11 +44,15 @@ def greedy_reduct(
 
     Each step adds the attribute that discerns most of the pairs left for its cost; ties go to
     the first. Then redundant attributes are dropped: the dearest first, and of equals the last
-    chosen.
+    chosen. With a `redundancy` it counts only the pairs that are hardest to discern. With
+    `max_errors` it adds the attribute that leaves the fewest errors, and takes no restrictions
+    and no time limit.
 
     Parameters
     ----------
     $table
+    $redundancy
+    $max_errors
     $restrictions
     $heuristic_time_limit
     $progress
@@ -63,9 +75,14 @@ def greedy_reduct(
     ----------
     $Johnson1974
     """
+    refuse_with_errors(greedy_reduct, locals())
+    if max_errors is not None:
+        refuse_unused(greedy_reduct, locals(), ["time_limit"], "with max_errors")
     driver = Driver(Options.among(locals()))
     matrix = as_matrix(table)
-    problem = ReductProblem(matrix, Restrictions(matrix, costs, required, forbidden))
+    problem = ReductProblem(matrix, Restrictions(matrix, costs, required, forbidden), redundancy)
+    if max_errors is not None:
+        return _within(problem, max_errors, weights, "greedy", driver)
 
     def order() -> Iterator[int]:
         problem.restrictions.restrict(problem)
@@ -76,6 +93,13 @@ def greedy_reduct(
             driver, problem, order, lambda taken: problem.restrictions.pruned(problem, taken)
         )
     )
+
+
+def _within(
+    problem: ReductProblem, max_errors: float, weights: Weighting, method: str, driver: Driver
+) -> ReductResult:
+    answer = ErrorQuestions(problem, weights, method, driver).within(max_errors)
+    return driver.finish(ReductResult.with_errors(problem, *answer))
 
 
 def greedy_result(
@@ -108,11 +132,17 @@ def greedy_result(
 
 def greedy_steps(problem: ReductProblem) -> Iterator[tuple[int, int]]:
     """Attributes in the order taken, each with the number of pairs that needed it."""
-    restrictions, counter = problem.restrictions, problem.matrix.relation.attribute_gains()
-    if len(problem.variables):
-        counter.candidates = np.flatnonzero(~restrictions.forbidden)
-        required = restrictions.first_picks(problem)
-        yield from greedy(counter, restrictions.for_greedy(problem), required)
+    restrictions = problem.restrictions
+    if not len(problem.variables):
+        return
+    counter: Gains
+    if problem.demand > 1:
+        nothing = np.zeros(0, np.int64)
+        counter = ViolatedGains(problem, nothing, Constraints.none(len(problem.variables)))
+    else:
+        counter = by_pairs = problem.matrix.relation.attribute_gains()
+        by_pairs.candidates = np.flatnonzero(~restrictions.forbidden)
+    yield from greedy(counter, restrictions.for_greedy(problem), restrictions.first_picks(problem))
 
 
 def greedy_choice(problem: ReductProblem) -> Ints:
@@ -123,6 +153,9 @@ def greedy_choice(problem: ReductProblem) -> Ints:
 def minimum_reduct(
     table: Source,
     *,
+    redundancy: int = 1,
+    max_errors: float | None = None,
+    weights: Weighting = None,
     costs: Costs | None = None,
     required: Names = (),
     forbidden: Names = (),
@@ -140,11 +173,14 @@ def minimum_reduct(
     That is a shortest prime implicant of the discernibility function or, with `costs`, a
     cheapest one. The problem is NP-hard. An implicit hitting set algorithm improves the greedy
     reduct, and raises a lower bound until the two meet. Numbers are compared by equality, so
-    discretize measurements first.
+    discretize measurements first. With `max_errors` it is the search of `best_attributes`
+    instead, which takes no redundancy, no restrictions, no start and one core.
 
     Parameters
     ----------
     $table
+    $redundancy
+    $max_errors
     $restrictions
     start : ReductResult, optional
         An earlier result to begin from, such as that from before `add_rows`. Its bound is
@@ -176,18 +212,22 @@ def minimum_reduct(
     $Skowron1992
     $Davies2011
     """
+    refuse_with_errors(minimum_reduct, locals())
     driver = Driver(Options.among(locals()).for_one_proof())
     matrix = as_matrix(table)
-    problem = ReductProblem(matrix, Restrictions(matrix, costs, required, forbidden))
+    problem = ReductProblem(matrix, Restrictions(matrix, costs, required, forbidden), redundancy)
+    if max_errors is not None and not allows_no_error(problem, max_errors, weights):
+        return _within(problem, max_errors, weights, "exact", driver)
     earlier = Earlier(problem.choice_of(start), start.certificate) if start else None
     best = cheapest(
         driver, problem, problem.restrictions, earlier or (lambda: greedy_choice(problem))
     )
-    return driver.finish(ReductResult.of(problem, best, "exact"))
+    result = ReductResult.of(problem, best, "exact")
+    return driver.finish(result if max_errors is None else replace(result, errors=0))
 
 
 @checked
-def check_reduct(table: Source, attributes: Names) -> Check:
+def check_reduct(table: Source, attributes: Names, redundancy: int = 1) -> Check:
     """Check that some attributes are a reduct.
 
     Parameters
@@ -195,6 +235,7 @@ def check_reduct(table: Source, attributes: Names) -> Check:
     $table
     attributes : str, list of str or result
         The attributes to check. A `ReductResult` or a `Selection` stands for its attributes.
+    $redundancy
 
     Returns
     -------
@@ -210,7 +251,7 @@ def check_reduct(table: Source, attributes: Names) -> Check:
     >>> sorted(rb.check_reduct(table, ["a", "b"]).pair)
     [3, 4]
     """
-    problem = ReductProblem(table)
+    problem = ReductProblem(table, redundancy=redundancy)
     choice = problem.choice_of(attributes)
     if pair := lost_pair(problem, choice):
         return Check(pair=pair)

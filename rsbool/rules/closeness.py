@@ -79,7 +79,8 @@ class Closeness:
         conditions, starts = matcher.conditions, matcher.tests.start[:-1]
         known = {name: self._thresholds(name, spans.get(name, 1)) for name in matcher.scales}
         q, p, v = np.array([known[c.attribute] for c in conditions]).T[:, :, None]
-        low, high = np.array([(c.low, c.high) for c in conditions], float).T[:, :, None]
+        ends = [(None, None) if c.negated else (c.low, c.high) for c in conditions]
+        low, high = np.array(ends, float).T[:, :, None]
         weight = np.array([self.weights.get(c.attribute, 1.0) for c in conditions])[:, None]
         value = numbers[matcher.tests.scale]
         with np.errstate(invalid="ignore", divide="ignore"):

@@ -1,6 +1,8 @@
 """From a range of codes to a condition in the user's names and values."""
 
+from collections.abc import Iterable
 from math import inf, nextafter
+from typing import Any, cast
 
 import numpy as np
 
@@ -52,3 +54,15 @@ def _on_criterion(attribute: Attribute, low: int, high: int) -> Condition:
     if isinstance(among[0], Interval):
         return Condition(name, None, among[0].low, among[-1].high)
     return Condition(name, among=among)
+
+
+def merged(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+    """With one interval in place of an attribute's several."""
+    kept: dict[Any, Condition] = {}
+    for condition in conditions:
+        key = condition.attribute if condition.is_interval and not condition.negated else condition
+        if key in kept and key != condition:
+            lows, highs = cast(Any, zip(kept[key][2:4], condition[2:4], strict=True))
+            condition = condition._replace(low=max(lows), high=min(highs))
+        kept[key] = condition
+    return tuple(kept.values())

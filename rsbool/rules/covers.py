@@ -57,6 +57,11 @@ class Covers:
     def matched(self, conditions: Iterable[Condition]) -> int:
         return reduce(and_, map(self._of.__getitem__, conditions), self._everyone)
 
+    def members(self, conditions: Iterable[Condition]) -> Ints:
+        data = self.matched(conditions).to_bytes(self._everyone.bit_length() // 8 + 1, "little")
+        flags = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little")
+        return np.flatnonzero(flags).astype(np.int32)
+
     def counts(self, conditions: Iterable[Condition], decision: Any) -> tuple[int, int]:
         """The support, and the number matched."""
         matched = self.matched(conditions)

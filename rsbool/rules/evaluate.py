@@ -1,169 +1,37 @@
 """How well induced rules classify objects that they have not seen."""
 
-import warnings
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from numbers import Integral, Real
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from rsbool.arguments import checked, refuse_unused
-from rsbool.arrays import Ints
+from rsbool.arrays import Floats, Ints
 from rsbool.boolean.effort import checkpoint
 from rsbool.choices import Imputer, RuleMethod
+from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.preparation import Discretize
 from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
-from rsbool.docstrings import documented
 from rsbool.errors import InputError, TooLargeError
+from rsbool.rules.classifying import MAJORITY
+from rsbool.rules.evaluation import ABSTAINED, STATISTICS, Evaluation
 from rsbool.rules.induce import Induction
 from rsbool.rules.induction.concept import MOST_CLASSES
-from rsbool.rules.rule_set import MAJORITY, RuleSet
+from rsbool.rules.rule_set import RuleSet
+from rsbool.rules.splitting import Groups, Splitter, groups_of, splits_of
 from rsbool.rules.voting import Fallback
 from rsbool.search.driver import Driver
+from rsbool.search.errors.weights import Weighting, weights_of
 from rsbool.search.options import ShowProgress, TimeLimit
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.imputation import Transformer, fill_missing, imputed
 from rsbool.table.names import Names
-from rsbool.wording import aligned
 
-ABSTAINED = "(abstained)"
-# Rows A to J of table 3 in Uchôa and Nicoletti's paper on ILROS.
-STATISTICS = {
-    "rules": "rules",
-    "min_length": "shortest rule",
-    "max_length": "longest rule",
-    "mean_length": "mean length",
-    "mean_confidence": "mean confidence",
-    "sd_confidence": "its standard deviation",
-    "mean_test_accuracy": "mean accuracy of a rule that fired",
-    "sd_test_accuracy": "its standard deviation",
-    "unfired_rules": "rules that never fired",
-    "unmatched_objects": "objects that no rule matched",
-}
-
-
-@runtime_checkable
-class Splitter(Protocol):
-    """One of scikit-learn's."""
-
-    def get_n_splits(self, X: Any, y: Any) -> int: ...
-
-    def split(self, X: Any, y: Any) -> Iterable[tuple[Ints, Ints]]: ...
-
-
-@documented
-@dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
-    """How well induced rules classified objects that they had not seen.
-
-    Attributes
-    ----------
-    accuracy : float
-        The share of all tests that were right. An abstention counts as wrong.
-    baseline : float
-        The accuracy of always answering each training set's largest class.
-    recall : Series
-        The accuracy within each class.
-    confusion : DataFrame
-        Counts over all tests, with true classes as rows and predicted ones as columns.
-    unmatched : int
-        The tests in which no rule matched.
-    statistics : Series
-        The ten figures on the rules that ILROS reports, as means over the splits.
-    folds : DataFrame
-        A row for each split. `to_frame` gives it too.
-    scheme : str
-        How the table was split, in words.
-    stopped_by : str or None
-        The limit that left some splits untested.
-    seconds : float
-        How long it took.
-    $notes
-
-    Examples
-    --------
-    >>> result = rb.evaluate(rb.load_example("iris"), folds=3)
-    >>> result.scheme, result.folds["tested"].tolist(), result.confusion.shape
-    ('3 stratified folds', [50, 50, 50], (3, 3))
-
-    References
-    ----------
-    $Uchoa1999
-    """
-
-    scheme: str
-    confusion: pd.DataFrame
-    folds: pd.DataFrame
-    seconds: float
-    notes: tuple[str, ...]
-    stopped_by: str | None = None  # the limit that left some splits untested
-
-    @property
-    def accuracy(self) -> float:
-        """An abstention counts as wrong."""
-        return float(np.trace(self.confusion) / self.folds["tested"].sum())
-
-    @property
-    def baseline(self) -> float:
-        """The accuracy of always answering each training set's largest class."""
-        return float(np.average(self.folds["baseline"], weights=self.folds["tested"]))
-
-    @property
-    def recall(self) -> "pd.Series[float]":
-        return self.confusion.sum(axis=1).rdiv(np.diag(self.confusion).tolist())
-
-    @property
-    def unmatched(self) -> int:
-        return int(self.folds["unmatched_objects"].sum())
-
-    @property
-    def statistics(self) -> "pd.Series[float]":
-        """The ten statistics of ILROS, as means over the splits."""
-        return self.folds[list(STATISTICS)].mean()
-
-    def to_frame(self) -> pd.DataFrame:
-        return self.folds
-
-    def to_dict(self) -> dict[str, Any]:
-        def plain(series: "pd.Series[Any]") -> dict[str, Any]:
-            return {
-                str(key): None if pd.isna(value) else value
-                for key, value in series.to_dict().items()
-            }
-
-        return {
-            "scheme": self.scheme,
-            "accuracy": self.accuracy,
-            "baseline": self.baseline,
-            "fold_accuracies": self.folds["accuracy"].tolist(),
-            "recall": plain(self.recall),
-            "confusion": {str(label): plain(row) for label, row in self.confusion.iterrows()},
-            "unmatched": self.unmatched,
-            "statistics": plain(self.statistics),
-            "seconds": self.seconds,
-            "stopped_by": self.stopped_by,
-            "notes": list(self.notes),
-        }
-
-    def report(self) -> str:
-        stop = f"; INCOMPLETE: {len(self.folds)} tested, stopped by {self.stopped_by}"
-        title = (
-            f"Accuracy {self.accuracy:.4f}, against {self.baseline:.4f} for the majority class "
-            f"({self.scheme}, {self.seconds:.2f} s){stop if self.stopped_by else ''}\n"
-            f"No rule matched {self.unmatched:,} of {self.folds['tested'].sum():,} tests."
-        )
-        rows = zip(self.confusion.itertuples(), self.recall, strict=True)
-        table = [
-            ("true \\ predicted", *self.confusion, "recall"),
-            *((*r, f"{share:.3f}") for r, share in rows),
-        ]
-        means = [(STATISTICS[str(key)], f"{value:.4g}") for key, value in self.statistics.items()]
-        return f"{title}\n\n{aligned(table)}\n\n{aligned([('mean over the splits', ''), *means])}"
-
-    def __repr__(self) -> str:
-        return "\n".join([self.report(), *self.notes])
+_INTERVAL = re.compile(r"[\[(][^,]+, [^,]+\)")
 
 
 @checked
@@ -174,6 +42,7 @@ def evaluate(
     folds: int | Literal["loo"] | Splitter = 10,
     holdout: float | None = None,
     repeats: int | None = None,
+    groups: Groups = None,
     impute: Literal["drop"] | Imputer | Transformer | None = None,
     prepare: Callable[[Discernibility], Discernibility] | None = None,
     fallback: Fallback = "partial",
@@ -188,6 +57,7 @@ def evaluate(
     max_length: int | None = None,
     min_support: int | None = None,
     min_confidence: float | None = None,
+    weights: Weighting = None,
     time_limit: TimeLimit = "auto",
     work_limit: float | None = None,
     seed: int = 0,
@@ -198,7 +68,9 @@ def evaluate(
 
     For each split, rules are induced on the training set and classify the test set. Imputation,
     discretization and the choice of attributes are all fitted on the training set alone. An
-    argument that has no effect with the chosen method or splits is refused.
+    argument that has no effect with the chosen method or splits is refused. A note says so if
+    the table comes discretized by cuts that were chosen with all its labels. `weights` are for
+    the training alone.
 
     Parameters
     ----------
@@ -211,6 +83,9 @@ def evaluate(
         The share of the objects to test on, in place of `folds`.
     repeats : int, optional
         How often to split anew; by default once for folds, and 5 times for `holdout`.
+    groups : str or list, optional
+        A column, or a label for each object. No group is both trained and tested on, and "loo"
+        leaves out a group at a time. The column is not used as an attribute.
     impute : str or scikit-learn imputer, optional
         "drop" leaves incomplete objects out of the training set. Anything else is an imputer
         for `fill_missing`.
@@ -222,6 +97,7 @@ def evaluate(
     $attributes
     $beta
     $induction
+    $weights
     time_limit : float, "auto" or None, default "auto"
         Seconds for the whole evaluation. Exact searches share them evenly; otherwise the result
         holds the splits that were finished, and `stopped_by` says so. "auto" gives each exact
@@ -260,7 +136,16 @@ def evaluate(
         raise TooLargeError(
             f"a confusion matrix takes at most {MOST_CLASSES:,} classes; there are {len(labels):,}"
         )
-    scheme, count, splits = _splits(table.classes, folds, holdout, repeats, seed)
+    numbers, column = groups_of(table, groups)
+    if column:
+        matrix = matrix.of(table, attributes=[name for name in matrix.names if name not in column])
+    scheme, count, splits = splits_of(table.classes, folds, holdout, repeats, seed, numbers)
+    by_row = None if isinstance(weights, str | None) else weights_of(table, weights)
+    if by_row is not None and impute == "drop":
+        raise InputError("with impute='drop', weights can only be 'balanced'")
+    if by_row is not None and isinstance(weights, Mapping):
+        by_row /= by_row.mean()
+    scored: list[tuple[Ints, Floats]] = []  # of the splits that have no AUC of their own
     number = {label: code for code, label in enumerate(labels)}
     confusion = np.zeros((len(labels), len(labels) + 1), np.int64)
     rows: list[dict[str, Any]] = []
@@ -277,17 +162,25 @@ def evaluate(
             if induction.searches and isinstance(time_limit, Real):
                 limit = max(time_limit - driver.effort.seconds, 0) / (count - len(rows))
             options = replace(induction.options, time_limit=limit, progress=False)
-            rules = replace(induction, options=options).on(prepare(fitted) if prepare else fitted)
+            asked = replace(
+                induction, options=options, weights=weights if by_row is None else by_row[train]
+            )
+            rules = asked.on(prepare(fitted) if prepare else fitted)
             if rules.stopped_by:
                 unfinished = True
                 break
             found = rules.classify(testing, fallback=fallback, default=default)
             predicted = np.array([number.get(label, -1) for label in found["prediction"]])
             truth = table.classes[test]
+            shares = rules.predict_proba(testing, fallback=fallback)
+            scores = shares.reindex(columns=labels, fill_value=0).to_numpy()
+            if np.isnan(auc := area_under_roc(truth, scores)):
+                scored.append((truth, scores))
             rows.append(
                 {
                     "tested": len(test),
                     "accuracy": np.mean(predicted == truth),
+                    "auc": auc,
                     "baseline": np.mean(truth == np.bincount(table.classes[train]).argmax()),
                     **_statistics(rules, testing),
                     "unmatched_objects": np.count_nonzero(found["how"] != "matched"),
@@ -300,12 +193,42 @@ def evaluate(
         driver.require_end("no split was tested")
     frame = pd.DataFrame(confusion, labels, [*labels, ABSTAINED])
     frame = frame if confusion[:, -1].any() else frame.iloc[:, :-1]
-    effort = driver.effort
+    effort, by_split = driver.effort, pd.DataFrame(rows)
+    auc = by_split["auc"].mean()
+    if len(scored) == len(rows):
+        auc = area_under_roc(*map(np.concatenate, zip(*scored, strict=True)))
+    notes = (*table.notes, *leak_notes(table, discretize))
     return driver.finish(
-        Evaluation(
-            scheme, frame, pd.DataFrame(rows), effort.seconds, table.notes, effort.stopped_by
-        )
+        Evaluation(scheme, frame, by_split, float(auc), effort.seconds, notes, effort.stopped_by)
     )
+
+
+def area_under_roc(truth: Ints, scores: Floats) -> float:
+    """The mean over the classes that occur, each against the rest; NaN if only one does."""
+    present = np.unique(truth)
+    if len(present) < 2:
+        return np.nan
+    ranks, members = pd.DataFrame(scores[:, present]).rank().to_numpy(), truth[:, None] == present
+    sizes = members.sum(axis=0)
+    above = (ranks * members).sum(axis=0) - sizes * (sizes + 1) / 2
+    return float(np.mean(above / (sizes * (len(truth) - sizes))))
+
+
+def leak_notes(table: DecisionTable, discretize: Discretize) -> list[str]:
+    remedy = "Evaluate the raw table, and name a method as discretize."
+    given = None if isinstance(discretize, str | None) else CutSet(discretize)
+    if table.cuts_saw_labels or (given and given.saw_labels_of(table)):
+        return [
+            "These figures are too high: the table was discretized using all its own labels, so "
+            f"the test sets' labels leak into the cuts. Even pure noise scores well so. {remedy}"
+        ]
+    values = (attribute.values[0] for attribute in table.attributes if len(attribute.values) > 1)
+    if table.discretized_by is None and any(_INTERVAL.fullmatch(str(value)) for value in values):
+        return [
+            "The table holds intervals. If it was discretized using its own labels, those leak "
+            f"into the test sets, and these figures are too high. {remedy}"
+        ]
+    return []
 
 
 def _statistics(rules: RuleSet, testing: DecisionTable) -> dict[str, float]:
@@ -316,39 +239,3 @@ def _statistics(rules: RuleSet, testing: DecisionTable) -> dict[str, float]:
     values = [len(rules), lengths.min(), lengths.max(), lengths.mean()]
     values += [confidence.mean(), confidence.std(ddof=0), accuracy.mean(), accuracy.std(ddof=0)]
     return dict(zip(STATISTICS, [*values, len(rules) - len(accuracy)], strict=False))
-
-
-def _splits(
-    classes: Ints, folds: Any, holdout: float | None, repeats: int | None, seed: int
-) -> tuple[str, int, Iterable[tuple[Ints, Ints]]]:
-    """What the splits are, how many, and the splits."""
-    from sklearn import model_selection as splitters
-
-    count, seed = len(classes), seed % 2**32
-    if count < 2:
-        raise InputError("an evaluation needs at least two objects")
-    if holdout is not None:
-        if holdout > 1 - 1 / count:
-            raise InputError(
-                f"holdout must be a share that leaves objects on both sides; got {holdout!r}"
-            )
-        sizes = np.bincount(classes)
-        stratified = sizes.min() > 1 and min(holdout, 1 - holdout) * count >= len(sizes) + 1
-        kind = splitters.StratifiedShuffleSplit if stratified else splitters.ShuffleSplit
-        scheme = f"{repeats or 5} hold-outs of {float(holdout):.0%}"
-        splitter = kind(repeats or 5, test_size=float(holdout), random_state=seed)
-    elif isinstance(folds, Splitter):
-        scheme, splitter = type(folds).__name__, folds
-    elif folds == "loo":
-        return "leave-one-out", count, splitters.LeaveOneOut().split(classes)
-    else:
-        folds = min(folds, count)
-        stratified = np.bincount(classes).max() >= folds
-        kind = splitters.RepeatedStratifiedKFold if stratified else splitters.RepeatedKFold
-        times = f"{repeats} times " if repeats else ""
-        scheme = f"{times}{folds} {'stratified folds' if stratified else 'folds'}"
-        splitter = kind(n_splits=folds, n_repeats=repeats or 1, random_state=seed)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The least populated class")
-        splits = list(splitter.split(classes, classes))
-    return scheme, len(splits), splits

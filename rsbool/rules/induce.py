@@ -14,6 +14,7 @@ from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
 from rsbool.errors import InputError, TooLargeError
 from rsbool.exact import exact_share
 from rsbool.reducts.search import greedy_reduct
+from rsbool.rules.additive.induction import AdditiveInduction
 from rsbool.rules.conditions import condition_of
 from rsbool.rules.induction.classes import ByClass
 from rsbool.rules.induction.concept import Concepts
@@ -21,6 +22,7 @@ from rsbool.rules.induction.registry import INDUCERS, Inducer, Wanted
 from rsbool.rules.rule_set import Proven, RuleSet
 from rsbool.rules.selection import best_rules
 from rsbool.search.driver import Driver
+from rsbool.search.errors.weights import Weighting
 from rsbool.search.options import Options, ShowProgress, TimeLimit
 from rsbool.search.result import Status
 from rsbool.table.names import Names
@@ -45,6 +47,7 @@ def induce_rules(
     max_length: int | None = None,
     min_support: int | None = None,
     min_confidence: float | None = None,
+    weights: Weighting = None,
     time_limit: TimeLimit = "auto",
     work_limit: float | None = None,
     seed: int = 0,
@@ -60,6 +63,9 @@ def induce_rules(
     - "lem2" grows a rule by the condition that keeps most uncovered objects, then drops
       redundant conditions and rules. On numeric attributes it is MLEM2.
     - "modlem" does the same, but grows by the split of least entropy.
+    - "additive" suits noisy tables. Each rule adds a weight to the log-odds of its class. A rule,
+      and each of its conditions, stays only if it shortens the description of the table. It
+      alone takes `weights`, and it takes no `min_support` or `min_confidence`.
     - "explore" lists every rule within `max_length` that reaches `min_support` and
       `min_confidence`, and has no part that does.
     - "rs1" adds attributes by discriminant index, and gives certain and then uncertain rules.
@@ -81,6 +87,7 @@ def induce_rules(
     $attributes
     $beta
     $induction
+    $weights
     $auto_time_limit
     $work_limit
     seed : int, default 0
@@ -127,15 +134,17 @@ class Induction:
 
     method: RuleMethod
     attributes: Names | None = None
-    beta: float | None
-    possible: bool
-    uncertain: bool | None
-    discretize: Discretize
-    bins: int
-    max_rules: int | None
-    max_length: int | None
-    min_support: int | None
-    min_confidence: float | None
+    beta: float | None = None
+    possible: bool = False
+    uncertain: bool | None = None
+    discretize: Discretize = "auto"
+    bins: int = 5
+    max_rules: int | None = None
+    max_length: int | None = None
+    min_support: int | None = None
+    min_confidence: float | None = None
+    weights: Weighting = None
+    at_least_one: bool = False  # additive rule, even if none pays
     options: Options
 
     @classmethod
@@ -151,7 +160,9 @@ class Induction:
         }
         asked = cls(**given, options=Options.among(arguments))
         used = {*asked.inducer.takes, *taken_by(asked.discretize), *also_used}
-        unused = [n for n in ("possible", "beta", "bins", "work_limit", "seed") if n not in used]
+        optional = "possible", "beta", "bins", "weights", "work_limit", "seed"
+        unused = [name for name in optional if name not in used]
+        unused += [] if asked.inducer.find else ["min_support", "min_confidence"]
         how = (
             f"discretize={asked.discretize!r}"
             if isinstance(asked.discretize, str)
@@ -179,6 +190,8 @@ class Induction:
     def on(self, given: Discernibility) -> RuleSet:
         given, inducer = self._narrowed(given), self.inducer
         driver = Driver(self.options, exact=inducer.searches)
+        if inducer.find is None:
+            return self._additive(given, driver)
         by_class, matrix, rules = ByClass(), given, None
         with driver.counting("rules", by_class.__len__, limited=not self.searches):
             matrix = self._prepared(given)
@@ -204,6 +217,16 @@ class Induction:
         return driver.finish(
             replace(rules, seconds=driver.effort.seconds, stopped_by=None if whole else stopped_by)
         )
+
+    def _additive(self, given: Discernibility, driver: Driver) -> RuleSet:
+        induction, matrix = AdditiveInduction(given.table, self.weights), given
+        with driver.counting("rules", induction.__len__, limited=not self.searches):
+            matrix = self._prepared(given)
+            induction.run(
+                matrix, self.max_rules, self.max_length, self.options.cores, self.at_least_one
+            )
+        rules, effort = induction.rules(matrix.assumptions), driver.effort
+        return driver.finish(replace(rules, seconds=effort.seconds, stopped_by=effort.stopped_by))
 
     def _narrowed(self, matrix: Discernibility) -> Discernibility:
         matrix.table.require_decision()

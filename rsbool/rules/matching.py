@@ -69,7 +69,8 @@ class Matcher:
         """By condition, then object."""
         scale, *ends = (array[conditions] for array in self.tests[1:])
         position, (low, high, anything) = positions[scale], np.array(ends)[:, :, None]
-        return np.asarray((position >= low) & (position < high) | (position == anything))
+        inside = (position - low).view(np.uint32) < (high - low).view(np.uint32)
+        return np.asarray(inside | (position == anything))
 
     def tally(
         self, positions: Ints, decision: Ints, weight: Floats, votes: Floats, classes: Ints
@@ -102,7 +103,7 @@ def _rule_out(tests: Tests, offsets: Ints, allowed: Ints) -> None:
         for c in range(tests.start[r], tests.start[r + 1]):
             first = offsets[tests.scale[c]]
             for position in range(tests.anything[c]):
-                if not tests.low[c] <= position < tests.high[c]:
+                if unsigned(position - tests.low[c]) >= unsigned(tests.high[c] - tests.low[c]):
                     allowed[first + position, r >> 6] &= ~(1 << (r & 63))
 
 

@@ -24,6 +24,8 @@ class Condition(NamedTuple):
         If set, the test is low <= attribute < high. Either may be infinite.
     among : tuple
         If not empty, the test is for one of these values of a symbolic criterion.
+    negated : bool
+        If set, it holds for all other values, and also where the value is missing.
 
     Examples
     --------
@@ -37,6 +39,7 @@ class Condition(NamedTuple):
     low: float | None = None
     high: float | None = None
     among: tuple[Any, ...] = ()
+    negated: bool = False
 
     @property
     def is_interval(self) -> bool:
@@ -48,6 +51,8 @@ class Condition(NamedTuple):
         return self._replace(value=value, low=low, high=high)
 
     def to_dict(self) -> dict[str, Any]:
+        if self.negated:
+            return {**self._replace(negated=False).to_dict(), "negated": True}
         if self.among:
             return {"attribute": self.attribute, "among": list(self.among)}
         if not self.is_interval:
@@ -57,6 +62,8 @@ class Condition(NamedTuple):
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Condition":
+        if saved.get("negated"):
+            return cls.from_dict(saved | {"negated": False})._replace(negated=True)
         parts = [saved["attribute"], *saved["among"]] if "among" in saved else saved.values()
         if not all(isinstance(part, str | int | float | None) for part in parts):
             raise TypeError("a condition holds only names and values")
@@ -72,7 +79,9 @@ class Condition(NamedTuple):
         )
 
     def __str__(self) -> str:
-        name, value, low, high, among = self
+        name, value, low, high, among, negated = self
+        if negated:
+            return self._negation()
         if among:
             return (
                 f"{name} = {among[0]}"
@@ -84,6 +93,17 @@ class Condition(NamedTuple):
         if low == -inf:
             return f"{name} is known" if high == inf else f"{name} {_below(high)}"
         return f"{name} >= {low!r}" if high == inf else f"{low!r} <= {name} < {high!r}"
+
+    def _negation(self) -> str:
+        name, value, low, high, among, _ = self
+        if not self.is_interval and not among:
+            return f"{name} is known" if value is None else f"{name} != {value}"
+        if among or (low == -inf) == (high == inf):
+            return f"NOT ({self._replace(negated=False)})"
+        other = (
+            Condition(name, None, high, inf) if low == -inf else Condition(name, None, -inf, low)
+        )
+        return f"({other} or missing)"
 
 
 def _below(end: Any) -> str:
@@ -113,6 +133,8 @@ class Rule:
         The objects that match the left side.
     class_size : int
         The objects that match the right side.
+    weight : float or None
+        For an additive rule, what it adds to the log-odds of its class.
     confidence, coverage : float
         The support as a share of `matched`, and of `class_size`.
     certain : bool
@@ -129,6 +151,7 @@ class Rule:
     support: int
     matched: int
     class_size: int
+    weight: float | None = None
 
     def __len__(self) -> int:
         return len(self.conditions)
@@ -155,7 +178,8 @@ class Rule:
         then = self.decision if decision is None else f"{decision} {verb} {self.decision}"
         return (
             f"IF {self.left_side} THEN {then}  [support {self.support:,}, "
-            f"confidence {self.confidence:.3g}, coverage {self.coverage:.3g}]"
+            f"confidence {self.confidence:.3g}, coverage {self.coverage:.3g}"
+            + ("]" if self.weight is None else f", weight {self.weight:.3g}]")
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -170,6 +194,7 @@ class Rule:
             "confidence": self.confidence,
             "coverage": self.coverage,
             "certain": self.certain,
+            **({} if self.weight is None else {"weight": self.weight}),
         }
 
     @classmethod
@@ -186,7 +211,8 @@ class Rule:
             for condition in map(Condition.from_dict, saved["conditions"])
         )
         size = sum(sizes[label] for label in classes_in(decision))
-        return cls(conditions, decision, int(saved["support"]), int(saved["matched"]), size)
+        weight = float(saved["weight"]) if "weight" in saved else None
+        return cls(conditions, decision, int(saved["support"]), int(saved["matched"]), size, weight)
 
     def __repr__(self) -> str:
         return self.text()

@@ -4,36 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from rsbool.arguments import checked
-from rsbool.arrays import Floats, Ints
+from rsbool.arrays import Floats
 from rsbool.boolean.effort import checkpoint
 from rsbool.docstrings import documented
-from rsbool.errors import InputError, TooLargeError
+from rsbool.errors import InputError
 from rsbool.exact import exact_share
 from rsbool.notebook import card
-from rsbool.rules.closeness import Closeness
+from rsbool.rules.additive.odds import Odds, refit
+from rsbool.rules.classifying import SHOWN, Classifying
 from rsbool.rules.covers import Covers, Draft, match_counts
-from rsbool.rules.objects import Objects, as_trained, tested_columns
+from rsbool.rules.objects import as_trained
 from rsbool.rules.rule import Rule
-from rsbool.rules.voting import DEFAULT, Fallback, Voters
 from rsbool.search.result import Status
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.names import Names, positions
 from rsbool.table.reading import Readings, loaded_columns, saved_columns
 from rsbool.table.unions import Union, classes_in
 from rsbool.wording import counted, listed
-
-MAJORITY = "majority"
-SHOWN = 50
-MOST_PROBABILITIES = 200_000_000  # objects times classes
-_HOW = np.array(["matched", "fallback", "default"])
 
 
 class Proven(NamedTuple):
@@ -47,35 +40,9 @@ class Proven(NamedTuple):
     scope: str = ""  # what it is the optimum of, if not of all rules
 
 
-class Explanation(NamedTuple):
-    """Why a rule set gives one object its class.
-
-    Attributes
-    ----------
-    prediction : object
-        The class.
-    how : {"matched", "fallback", "default"}
-        Whether matching rules voted, the fallback did, or none.
-    votes : list of (Rule, float)
-        The rules that voted and their votes, largest first.
-    """
-
-    prediction: Any
-    how: str
-    votes: list[tuple[Rule, float]]
-
-    def __repr__(self) -> str:
-        title = (
-            f"Predicted {self.prediction!r} ({self.how}); {counted(len(self.votes), 'rule')} voted"
-        )
-        lines = [f"{vote:8.6g}  {rule}" for rule, vote in self.votes[:SHOWN]]
-        rest = [f"... {len(self.votes) - SHOWN:,} more"] if len(self.votes) > SHOWN else []
-        return "\n".join([title, *lines, *rest])
-
-
 @documented
 @dataclass(frozen=True, repr=False)
-class RuleSet:
+class RuleSet(Classifying):
     """A sequence of rules that classifies objects.
 
     Every inducer returns one. It never changes: `query`, `shorten` and `prune` give new ones.
@@ -96,6 +63,8 @@ class RuleSet:
         How they were read, so that new data is read alike.
     missing : str
         How a missing value matches; see `Discernibility`.
+    base : mapping or None
+        For additive rules, the log-odds of each class where none matches.
     method : str
         The inducer.
     status, lower_bound : Status and int, or None
@@ -128,6 +97,7 @@ class RuleSet:
     missing: str = "value"  # how a missing value matches
     columns: Readings = field(default_factory=dict, compare=False)  # how they were read
     stopped_by: str | None = None  # the limit that left some objects without a rule
+    base: Mapping[Any, float] | None = None
 
     @classmethod
     def counted_on(
@@ -153,6 +123,30 @@ class RuleSet:
         spans = {a.name: float(a.values[-1]) - float(a.values[0]) for a in numeric}
         facts["columns"] = {attribute.name: attribute.record for attribute in table.attributes}
         return cls(rules, decision.name, sizes, tuple(table.names), spans, missing=missing, **facts)
+
+    def weighted(self, weights: Iterable[float], base: Floats) -> RuleSet:
+        """As additive rules."""
+        pairs = zip(self.rules, map(float, weights), strict=True)
+        rules = tuple(replace(rule, weight=weight) for rule, weight in pairs if weight)
+        return replace(
+            self,
+            rules=rules,
+            base=dict(zip(self.classes, (base - base.max()).tolist(), strict=True)),
+        )
+
+    def _refitted(self, table: DecisionTable) -> RuleSet:
+        """Additive rules get the weights that suit this table, and each other."""
+        if self.base is None:
+            return self
+        numbers, labels = list(self.classes), table.require_decision().values.tolist()
+        if unknown := [label for label in labels if label not in self.classes]:
+            raise InputError(f"the rules know no class {unknown[0]!r}")
+        classes = np.array(list(map(numbers.index, labels)), np.int32)[table.classes]
+        odds = Odds.without_rules(classes, np.ones(len(table)), len(numbers))
+        covers, weights = Covers(table, self.drafts, self.missing), np.zeros(len(self))
+        members = [covers.members(rule.conditions) for rule in self]
+        refit(odds, members, [numbers.index(rule.decision) for rule in self], weights, 100)
+        return self.weighted(weights, odds.base)
 
     def __len__(self) -> int:
         return len(self.rules)
@@ -247,7 +241,8 @@ class RuleSet:
         Returns
         -------
         RuleSet
-            With its counts in `table`. Rules that become equal are merged.
+            With its counts in `table`. Rules that become equal are merged. Additive rules get
+            new weights.
 
         Examples
         --------
@@ -260,7 +255,7 @@ class RuleSet:
         covers = Covers(table, self.drafts, self.missing)
         least = None if min_confidence is None else exact_share(min_confidence)
         drafts = [covers.shortened(draft, least, max_length) for draft in self.drafts]
-        return self._with(RuleSet.counted_on(table, drafts, self.missing))
+        return self._with(RuleSet.counted_on(table, drafts, self.missing))._refitted(table)
 
     @checked
     def prune(self, table: DecisionTable, max_rules: int | None = None) -> RuleSet:
@@ -276,7 +271,7 @@ class RuleSet:
         Returns
         -------
         RuleSet
-            The most useful rule comes first.
+            The most useful rule comes first. Additive rules get new weights.
 
         Examples
         --------
@@ -289,234 +284,13 @@ class RuleSet:
         return self._with(
             self.rules[i]
             for i in Covers(table, self.drafts, self.missing).most_useful(self.drafts, most)
-        )
-
-    @cached_property
-    def drafts(self) -> list[Draft]:
-        return [(rule.conditions, rule.decision) for rule in self.rules]
+        )._refitted(table)
 
     def _with(self, rules: Iterable[Rule]) -> RuleSet:
         rules = tuple(rules)
         return replace(
             self, rules=rules, proven=self.proven if set(rules) == set(self.rules) else None
         )
-
-    # Classification
-
-    @checked
-    def predict(
-        self, objects: Any, *, fallback: Fallback = "partial", default: Hashable = MAJORITY
-    ) -> NDArray[Any]:
-        """Predict the class of each object.
-
-        Each matching rule votes for its class with its support times its length, as in LERS. A
-        tie goes to the larger class. A value that was not seen in training meets no condition
-        of equality.
-
-        Parameters
-        ----------
-        $objects
-        $fallback
-        $default
-
-        Returns
-        -------
-        ndarray
-            A label for each object.
-
-        Examples
-        --------
-        >>> rules = rb.induce_rules(rb.load_example("flu"))
-        >>> new = {"temperature": "high", "headache": "yes", "weakness": "no", "nausea": "no"}
-        >>> rules.predict(new).tolist()
-        ['yes']
-        """
-        return self._decide(Objects(objects, self.attributes, self._tested), fallback, default)[0]
-
-    @checked
-    def classify(
-        self, objects: Any, *, fallback: Fallback = "partial", default: Hashable = MAJORITY
-    ) -> pd.DataFrame:
-        """Predict the class of each object, and say how each answer came.
-
-        Parameters
-        ----------
-        $objects
-        $fallback
-        $default
-
-        Returns
-        -------
-        DataFrame
-            For each object its `prediction`, as from `predict`, and `how` it came: "matched",
-            "fallback" or "default".
-
-        Examples
-        --------
-        >>> rules = rb.induce_rules(rb.load_example("flu"))
-        >>> rules.classify([["high", "yes", "no", "no"], ["low", "no", "yes", "no"]])
-          prediction       how
-        0        yes   matched
-        1         no  fallback
-        """
-        given = Objects(objects, self.attributes, self._tested)
-        predictions, how = self._decide(given, fallback, default)
-        column = pd.Series(predictions, given.index, predictions.dtype)
-        return pd.DataFrame({"prediction": column}).assign(how=_HOW[how])
-
-    @checked
-    def predict_proba(self, objects: Any, *, fallback: Fallback = "partial") -> pd.DataFrame:
-        """Give each class's share of the votes for each object.
-
-        With no vote, a class gets its share of the training table.
-
-        Parameters
-        ----------
-        $objects
-        $fallback
-
-        Returns
-        -------
-        DataFrame
-            A row for each object, and a column for each class.
-
-        Examples
-        --------
-        >>> rules = rb.induce_rules(rb.load_example("flu"))
-        >>> rules.predict_proba([["high", "yes", "no", "no"], ["low", "no", "yes", "no"]]).round(2)
-            no  yes
-        0  0.0  1.0
-        1  0.8  0.2
-        """
-        given = Objects(objects, self.attributes, self._tested)
-        if len(given) * len(self.classes) > MOST_PROBABILITIES:
-            raise TooLargeError(
-                f"{len(given):,} objects in {len(self.classes):,} classes have over "
-                f"{MOST_PROBABILITIES:,} probabilities; ask for fewer objects at a time"
-            )
-        shares = np.hstack([some for some, _ in self._shares(given, fallback)])
-        return pd.DataFrame(shares.T, given.index, list(self.classes))
-
-    @checked
-    def explain(
-        self, one: Any, *, fallback: Fallback = "partial", default: Hashable = MAJORITY
-    ) -> Explanation:
-        """Show the rules behind the prediction for one object.
-
-        Parameters
-        ----------
-        one : mapping or Series
-            The object. Anything else that `predict` takes will do, if it has one row.
-        $fallback
-        $default
-
-        Returns
-        -------
-        Explanation
-            The `prediction`, `how` it came, and the `votes` as (rule, vote), largest first.
-
-        Examples
-        --------
-        >>> table = rb.load_example("flu")
-        >>> rb.induce_rules(table).explain(table.take([0]))
-        Predicted 'yes' (matched); 1 rule voted
-               3  IF headache = yes THEN yes  [support 3, confidence 1, coverage 0.75]
-        """
-        given = Objects(one, self.attributes, self._tested)
-        if len(given) != 1:
-            raise InputError(f"explain takes one object; got {len(given)}")
-        predictions, how = self._decide(given, fallback, default)
-        cast = (self._voters.shares(given, fallback) * self._voters.weight).tolist()
-        votes = [(rule, vote) for rule, vote in zip(self.rules, cast, strict=True) if vote]
-        votes.sort(key=lambda entry: -entry[1])
-        return Explanation(predictions.tolist()[0], str(_HOW[how[0]]), votes)
-
-    @checked
-    def match_counts(self, table: DecisionTable) -> tuple[Ints, Ints]:
-        """Count how often each rule matches in a table, and how often it is right.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            Objects with their decisions, such as a test set.
-
-        Returns
-        -------
-        matched, right : ndarray of int
-            Each has a count for each rule.
-
-        Examples
-        --------
-        >>> table = rb.load_example("flu")
-        >>> matched, right = rb.induce_rules(table).match_counts(table)
-        >>> matched.tolist(), right.tolist()
-        ([2, 2, 3, 1], [2, 2, 3, 1])
-        """
-        table = as_trained(table, self._tested)
-        return match_counts(table, self.drafts, self.missing, training=False)
-
-    @documented
-    def fired(self, objects: Any) -> pd.DataFrame:
-        """Tell for each object which decisions have a matching rule.
-
-        Parameters
-        ----------
-        $objects
-
-        Returns
-        -------
-        DataFrame of bool
-            A row for each object, and a column for each decision of the rules.
-
-        Examples
-        --------
-        >>> table = rb.load_example("flu")
-        >>> rb.induce_rules(table).fired(table.take([0, 2]))
-              no    yes
-        0  False   True
-        2   True  False
-        """
-        given, voters = Objects(objects, self.attributes, self._tested), self._voters
-        votes = voters.of_matching(voters.matcher.positions(given))
-        used = np.unique(voters.decision)
-        decisions = pd.Index([voters.outcomes[number] for number in used], tupleize_cols=False)
-        return pd.DataFrame(votes[used].T > 0, given.index, decisions)
-
-    @cached_property
-    def _tested(self) -> Readings:
-        return tested_columns(self.rules, self.columns, self.spans, self.missing)
-
-    @cached_property
-    def _voters(self) -> Voters:
-        return Voters(self.rules, list(self.classes), self.spans, self.missing)
-
-    def _shares(self, objects: Objects, fallback: Fallback) -> Iterator[tuple[Floats, Ints]]:
-        if isinstance(fallback, Closeness):
-            fallback.require_attributes(self.attributes)
-        sizes = np.array(list(self.classes.values()), float)[:, None]
-        for votes, how in self._voters.votes(objects, fallback):
-            votes[:, how == DEFAULT] = sizes
-            # A tie goes to the larger class, in the probabilities as in the prediction.
-            leading = votes >= votes.max(axis=0) * (1 - 1e-12)
-            tied = np.flatnonzero(leading.sum(axis=0) > 1)
-            votes[(leading[:, tied] * sizes).argmax(axis=0), tied] *= 1 + 1e-9
-            yield votes / votes.sum(axis=0), how
-
-    def _decide(
-        self, objects: Objects, fallback: Fallback, default: Any
-    ) -> tuple[NDArray[Any], Ints]:
-        stretches = [
-            (shares.argmax(axis=0), how) for shares, how in self._shares(objects, fallback)
-        ]
-        labels, (chosen, how) = (
-            list(self.classes),
-            map(np.concatenate, zip(*stretches, strict=True)),
-        )
-        if default != MAJORITY:
-            labels.append(next((label for label in labels if str(label) == str(default)), default))
-            chosen[how == DEFAULT] = len(labels) - 1
-        numbers = {type(label) for label in labels} in ({int}, {float}, {bool})
-        return (np.array(labels) if numbers else np.fromiter(labels, object))[chosen], how
 
     # Display and saving
 
@@ -527,7 +301,7 @@ class RuleSet:
         -------
         DataFrame
             A row for each rule: its `conditions` as text, `decision`, `length`, `support`,
-            `confidence`, `coverage`, and whether it is `certain`.
+            `confidence`, `coverage`, and whether it is `certain`. Additive rules have a `weight`.
 
         Examples
         --------
@@ -560,7 +334,8 @@ class RuleSet:
             )
             for r in self
         ]
-        return pd.DataFrame(rows, columns=columns)
+        frame = pd.DataFrame(rows, columns=columns)
+        return frame.assign(weight=self._voters.weight) if self.base else frame
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -575,6 +350,7 @@ class RuleSet:
             "spans": dict(self.spans),
             **saved_columns({n: r for n, r in self.columns.items() if n in self._tested}),
             "missing": self.missing,
+            **({"base": list(self.base.values())} if self.base else {}),
             "notes": list(self.notes),
         }
 
@@ -584,6 +360,9 @@ class RuleSet:
         columns = loaded_columns(saved)
         rules = tuple(Rule.from_dict(rule, sizes, columns) for rule in saved["rules"])
         spans = {name: float(span) for name, span in saved["spans"].items()}
+        base = dict(zip(sizes, map(float, saved["base"]), strict=True)) if "base" in saved else None
+        if any((rule.weight is None) != (base is None) for rule in rules):
+            raise InputError("additive rules need both their weights and a base")
         proven = None
         if "status" in saved:
             bounds = saved["cost"], saved["lower_bound"], saved["stopped_by"]
@@ -601,6 +380,7 @@ class RuleSet:
             missing=saved.get("missing", "value"),
             columns=columns,
             stopped_by=None if proven else saved.get("stopped_by"),
+            base=base,
         )
 
     def report(self, most: int | None = None) -> str:
@@ -622,7 +402,15 @@ class RuleSet:
         elif self.stopped_by:
             title += f": INCOMPLETE, stopped by {self.stopped_by}"
         rest = [f"... {len(self) - len(lines):,} more"] if len(lines) < len(self) else []
-        return "\n".join([title, *lines, *rest])
+        return "\n".join([title, *lines, *rest, *self._otherwise])
+
+    @property
+    def _otherwise(self) -> list[str]:
+        if not self.base:
+            return []
+        odds = np.exp(list(self.base.values()))
+        shares = sorted(zip(odds / odds.sum(), map(str, self.base), strict=True), reverse=True)
+        return [f"With no rule: {listed(f'{label} {share:.3g}' for share, label in shares)}"]
 
     def __str__(self) -> str:
         return self.report()
@@ -631,4 +419,8 @@ class RuleSet:
         return "\n".join([self.report(SHOWN), *self.notes])
 
     def _repr_html_(self) -> str:
-        return card(self.report(0).splitlines()[0], self.to_frame().round(3), self.notes)
+        return card(
+            self.report(0).splitlines()[0],
+            self.to_frame().round(3),
+            [*self._otherwise, *self.notes],
+        )

@@ -40,6 +40,10 @@ class Scale:
         return self.anything + 1
 
     def range_of(self, condition: Condition) -> tuple[int, int]:
+        """A negated condition's runs from the end around to the start."""
+        if condition.negated:
+            low, high = self.range_of(condition._replace(negated=False))
+            return high, low
         if condition.is_interval:
             low, high = (bisect_right(self._ends, end) for end in cast(Any, condition[2:4]))
             return low, high + (condition.high == inf)

@@ -8,6 +8,7 @@ import numpy as np
 from rsbool.arrays import Floats, Ints
 from rsbool.boolean.effort import checkpoint
 from rsbool.choices import FallbackName
+from rsbool.errors import InputError
 from rsbool.rules.closeness import Closeness
 from rsbool.rules.matching import Matcher
 from rsbool.rules.objects import Objects
@@ -24,7 +25,8 @@ VOTES_AT_ONCE = 4_000_000  # objects times classes
 class Voters:
     """A rule's vote is its support times its length. A rule for a union of classes casts it for
     each of them, so the classes that all matching rules allow come first, and
-    among those the ones that they name."""
+    among those the ones that they name. With a `base`, rules add their weights to those log-odds,
+    and the votes are the odds."""
 
     def __init__(
         self,
@@ -32,7 +34,9 @@ class Voters:
         classes: Sequence[Any],
         spans: Mapping[str, float],
         missing: str,
+        base: Mapping[Any, float] | None,
     ) -> None:
+        self.base = None if base is None else np.array([base[label] for label in classes])
         self.outcomes = list(dict.fromkeys([*classes, *(rule.decision for rule in rules)]))
         number = {outcome: position for position, outcome in enumerate(self.outcomes)}
         self._classes, self._spans = len(classes), spans
@@ -42,12 +46,13 @@ class Voters:
         ]
         self.matcher = Matcher([rule.conditions for rule in rules], missing)
         self.decision = np.array([number[rule.decision] for rule in rules], np.int32)
-        self.weight = np.array([rule.support * max(len(rule), 1) for rule in rules], float)
+        votes = [rule.weight if base else rule.support * max(len(rule), 1) for rule in rules]
+        self.weight = np.array(votes, float)
 
     def votes(self, objects: Objects, fallback: Fallback) -> Iterator[tuple[Floats, Ints]]:
         """For one stretch of objects after another: the votes by class, then object; and for each
         object MATCHED, FALLBACK or DEFAULT."""
-        fallback, positions = _named(fallback), self.matcher.positions(objects)
+        fallback, positions = self._named(fallback), self.matcher.positions(objects)
         numbers = self._numbers(objects) if isinstance(fallback, Closeness) else np.zeros((0, 0))
         step = max(VOTES_AT_ONCE // max(len(self.outcomes), len(self.decision) // 16), 1)
         for start in range(0, max(len(objects), 1), step):
@@ -57,6 +62,11 @@ class Voters:
 
     def _votes(self, positions: Ints, numbers: Floats, fallback: Fallback) -> tuple[Floats, Ints]:
         votes = self.of_matching(positions)
+        if self.base is not None:
+            scores = votes + self.base[:, None]
+            return np.exp(scores - scores.max(axis=0)), np.where(
+                votes.any(axis=0), MATCHED, DEFAULT
+            )
         rest = np.flatnonzero(~votes.any(axis=0))
         second = np.zeros((len(votes), len(rest)))
         if fallback == "partial":
@@ -88,7 +98,7 @@ class Voters:
 
     def shares(self, one: Objects, fallback: Fallback) -> Floats:
         """How much of its vote each rule casts for a single object."""
-        fallback, positions = _named(fallback), self.matcher.positions(one)
+        fallback, positions = self._named(fallback), self.matcher.positions(one)
         start = self.matcher.tests.start
         held = np.diff(np.append(0, np.cumsum(self.matcher.holds(positions)))[start])
         matching = held == np.diff(start)
@@ -106,6 +116,9 @@ class Voters:
         near = closeness.of(self.matcher, self.matcher.holds(positions), numbers, self._spans)
         return np.asarray(near * (near >= near.max(axis=0) - 1e-12))
 
-
-def _named(fallback: Fallback) -> Fallback:
-    return Closeness() if fallback == "closeness" else fallback
+    def _named(self, fallback: Fallback) -> Fallback:
+        if self.base is None:
+            return Closeness() if fallback == "closeness" else fallback
+        if fallback not in ("partial", "none"):
+            raise InputError("closeness has no effect on additive rules, which need no fallback")
+        return "none"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Literal
 
 from rsbool.arguments import check_arguments
 from rsbool.choices import Missing, Preserve
@@ -13,6 +13,8 @@ from rsbool.table.preferences import preferences_of, with_preferences
 from rsbool.wording import counted, listed
 
 _BESIDE_THE_TABLE = ("costs", "required", "forbidden", "epsilon")
+_IF_GIVEN = ("max_size", "max_errors", "weights", "redundancy")  # saved only then
+_ASKED = (*_BESIDE_THE_TABLE, *_IF_GIVEN)
 _COMPARED = ("kinds", "preserve", "beta", "missing", "similarity", "dominance", "prefer")
 
 
@@ -41,6 +43,14 @@ class Question:
         The restrictions on the answer.
     epsilon : float
         The share of the pairs that it may leave undiscerned.
+    max_size : int or None
+        If set, the fewest errors were sought with at most so many cuts or attributes.
+    max_errors : float or None
+        If set, the errors that the answer may leave.
+    weights : "balanced", tuple of float or None
+        What each object's error weighs.
+    redundancy : int or None
+        On how many attributes a redundant reduct discerns each pair.
 
     Examples
     --------
@@ -67,6 +77,10 @@ class Question:
     required: tuple[str, ...] = ()
     forbidden: tuple[str, ...] = ()
     epsilon: float = 0
+    max_size: int | None = None
+    max_errors: float | None = None
+    weights: Literal["balanced"] | tuple[float, ...] | None = None
+    redundancy: int | None = None
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
@@ -79,6 +93,10 @@ class Question:
     def constrained(self) -> bool:
         return bool(self.costs or self.required or self.forbidden)
 
+    @property
+    def counts_errors(self) -> bool:
+        return self.max_size is not None or self.max_errors is not None
+
     def to_dict(self) -> dict[str, Any]:
         """Members of a saved result."""
         record = {
@@ -86,7 +104,8 @@ class Question:
             for name, value in vars(self).items()
             if value is not None or name not in ("prefer", "marks", "read", "discretized_by")
         }
-        asked = {name: record.pop(name) for name in _BESIDE_THE_TABLE}
+        asked = {name: record.pop(name) for name in _ASKED}
+        asked = {n: value for n, value in asked.items() if value is not None or n not in _IF_GIVEN}
         lists = {name: list(asked[name]) for name in ("required", "forbidden")}
         return asked | lists | {"tables": [record]}
 
@@ -99,9 +118,10 @@ class Question:
             return None
         (record,) = saved["tables"]
         given = {f.name: record[f.name] for f in fields(cls) if f.name in record}
-        given |= {name: saved[name] for name in _BESIDE_THE_TABLE if name in saved}
-        for name in ("required", "forbidden"):
-            given[name] = tuple(names) if isinstance(names := given.get(name, ()), list) else names
+        given |= {name: saved[name] for name in _ASKED if name in saved}
+        for name in ("required", "forbidden", "weights"):
+            if isinstance(given.get(name), list):
+                given[name] = tuple(given[name])
         check_arguments(cls, given)
         if "epsilon" not in saved:  # before version 3, `save` recorded the matrix that it was given
             given["preserve"] = saved["preserve"]
@@ -141,7 +161,7 @@ class Question:
 
     def about(self, table: DecisionTable) -> "Question":
         """With all that it says of the table taken from the table itself."""
-        asked = {name: getattr(self, name) for name in _BESIDE_THE_TABLE}
+        asked = {name: getattr(self, name) for name in _ASKED}
         return Question.of(self.matrix_of(table), **asked)
 
     def in_words(self, table: DecisionTable | None = None) -> str:
@@ -160,8 +180,10 @@ class Question:
             cuts = sum(map(len, self.discretized_by.values()))
             parts.insert(1, f"discretized by {counted(cuts, 'given cut')}")
         usual = {f.name: f.default for f in fields(self)} | {"beta": 1}
-        for name in (*_COMPARED[2:], *_BESIDE_THE_TABLE):
-            if (value := getattr(self, name)) != usual[name]:
+        for name in (*_COMPARED[2:], *_ASKED):
+            if name == "weights" and isinstance(self.weights, tuple):
+                parts.append("given weights")
+            elif (value := getattr(self, name)) != usual[name]:
                 parts.append(f"{name}={list(value) if isinstance(value, tuple) else value!r}")
         return "; ".join(parts)
 

@@ -10,7 +10,7 @@ from rsbool.boolean.pruning import prune
 from rsbool.search.greedy import greedy
 
 
-class _ViolatedGains:
+class ViolatedGains:
     """Counts in a batch of violated constraints, and asks for the next when none is left."""
 
     def __init__(self, problem: Problem, choice: Ints, known: Constraints) -> None:
@@ -35,7 +35,7 @@ class _ViolatedGains:
 def mended(problem: Problem, choice: Ints, known: Constraints) -> tuple[Ints, Constraints]:
     """The choice, extended until it is valid and then pruned; and `known`, which must be
     constraints of the problem, with those that it violated on the way."""
-    counter = _ViolatedGains(problem, choice, known)
+    counter = ViolatedGains(problem, choice, known)
     list(greedy(counter, problem.variables.cost.astype(float)))
     choice, known = counter.choice, counter.known
     # A variable that a known constraint needs is kept without asking the problem.

@@ -62,11 +62,19 @@ class Result:
     proven_by: ProvenBy = "ranges"
     constrained: bool = False  # by costs, or by required or forbidden attributes
     question: Question | None = None  # None if an earlier release saved it without its table
+    errors: float | None = None  # if the question is about them
+    misfits: tuple[Any, ...] = field(default=(), compare=False)  # JSON may change labels' types
 
     @property
     def verdict(self) -> str:
         """The status in words."""
         cost = "" if self.cost == self.size else f"cost {self.cost:g}, "
+        if self.question and self.question.counts_errors:
+            cost = f"{self.errors:,.10g} error{'s' * (self.errors != 1)}, "
+            if (most := self.question.max_size) is not None:
+                cost += f"at size {most} " * (most != self.size)
+            else:
+                cost += "size "
         stop = f"; stopped by {self.stopped_by}" if self.stopped_by else ""
         if self.status == Status.INCONSISTENT:
             return f"inconsistent: some pairs are not discerned{stop}"
@@ -90,6 +98,7 @@ class Result:
             "certificate": [list(pair) for pair in self.certificate],
             "proven_by": self.proven_by,
             "history": [list(moment) for moment in self.history],
+            **({} if self.errors is None else {"errors": self.errors, "misfits": self.misfits}),
             **(self.question.to_dict() if self.question else {}),
         }
 
@@ -99,6 +108,7 @@ class Result:
         plain = "method", "size", "cost", "lower_bound", "stopped_by", "seconds", "preserve"
         given = {name: saved[name] for name in (*plain, "constrained")} | answer
         given["proven_by"] = saved.get("proven_by", "ranges")
+        given |= {"errors": saved.get("errors"), "misfits": tuple(saved.get("misfits", ()))}
         check_arguments(cls, given)
         if not isfinite(saved["cost"]) or not isfinite(saved["lower_bound"]):
             raise InputError("its cost and its bound must be finite")
@@ -108,6 +118,8 @@ class Result:
         question = Question.from_dict(saved)
         if question and question.preserve != saved["preserve"]:
             raise InputError("it names two different values for preserve")
+        if (question and question.counts_errors) and not isfinite(saved["errors"]):
+            raise InputError("its errors must be finite")
         return cls(
             status=Status(saved["status"]),
             notes=tuple(map(str, saved["notes"])),
@@ -116,6 +128,15 @@ class Result:
             question=question,
             **given,
         )
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> Self:
+        raise NotImplementedError
+
+    @property
+    def members(self) -> str:
+        """The cuts or attributes, on one line."""
+        raise NotImplementedError
 
     def report(self) -> str:
         """The answer as text, without the notes."""
@@ -145,7 +166,7 @@ def outcome(
         np.zeros((0, 2), np.int64) if best.witnesses is None else best.witnesses.astype(np.int64)
     )
     keys = np.unique((pairs[:, 0] << 32 | pairs[:, 1])[pairs[:, 0] >= 0])
-    question = Question.of(problem.matrix, **restrictions.record, epsilon=epsilon)
+    question = Question.of(problem.matrix, **restrictions.record, **problem.asked, epsilon=epsilon)
     return {
         "size": len(best.choice),
         "cost": restrictions.amount(units),

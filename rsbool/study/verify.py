@@ -18,21 +18,25 @@ from rsbool.io.files import FilePath, refuse_to_replace, replacing
 from rsbool.io.saved import load
 from rsbool.reducts.result import ReductResult
 from rsbool.search.driver import Driver
+from rsbool.search.front import Front
 from rsbool.search.options import Options, ShowProgress
 from rsbool.search.question import Question
 from rsbool.study.proving import blocks_of
 from rsbool.verification import verify as checks
 from rsbool.verification.claim import Claim
+from rsbool.verification.errors.claim import ErrorClaim
 from rsbool.verification.proofs import blocks
 from rsbool.verification.proofs.rows import Rejected
 from rsbool.verification.related import claim_of
 from rsbool.verification.verify import Verification
 
+Verifiable = CutResult | ReductResult | Front[Any]
+
 
 @checked
 def verify(
     table: Source,
-    result: CutResult | ReductResult | FilePath,
+    result: Verifiable | FilePath,
     *,
     certificate: FilePath | None = None,
     time_limit: float | None = 60,
@@ -44,13 +48,14 @@ def verify(
 
     It establishes that the answer discerns every pair, and that no answer is below the bound.
     For that the search proves the bound again from the result's pairs, and each of its steps is
-    checked. The question is the one that the result carries. One with epsilon is refused.
+    checked. A bound on errors is proven anew by the checker itself, for each size of a front. The
+    question is the one that the result carries. One with epsilon is refused.
 
     Parameters
     ----------
     table : DecisionTable or Discernibility
         The table that was solved. If it is a matrix, its settings must be the result's.
-    result : CutResult, ReductResult, str or path
+    result : CutResult, ReductResult, Front, str or path
         The result, or a file that it was saved to as JSON.
     certificate : str or path, optional
         A proof that `certify` wrote. Then no code of the search runs.
@@ -78,18 +83,21 @@ def verify(
     >>> bool(found), found.reason
     (True, '4 is optimal')
     """
-    check = _Check(table, result, Driver(Options.among(locals())))
-    if (cnf or proof) and check.saved.get("costs"):
+    driver = Driver(Options.among(locals()))
+    checks = _checks(table, result, driver)
+    if (cnf or proof) and checks[0].counts_errors:
+        raise InputError("a formula for outside checkers takes no errors")
+    if (cnf or proof) and checks[0].saved.get("costs"):
         raise InputError("a formula for outside checkers takes no costs")
-    found = check.run(reading=certificate, formula=bool(cnf or proof), refuted=bool(proof))
+    found = _run_all(checks, reading=certificate, formula=bool(cnf or proof), refuted=bool(proof))
     _write(found, cnf, proof)
-    return check.driver.finish(found)
+    return driver.finish(found)
 
 
 @checked
 def certify(
     table: Source,
-    result: CutResult | ReductResult | FilePath,
+    result: Verifiable | FilePath,
     path: FilePath,
     *,
     time_limit: float | None = None,
@@ -103,7 +111,7 @@ def certify(
     ----------
     table : DecisionTable or Discernibility
         The table that was solved. If it is a matrix, its settings must be the result's.
-    result : CutResult, ReductResult, str or path
+    result : CutResult, ReductResult, Front, str or path
         The result, or a file that it was saved to as JSON.
     path : str or path
         The file for the proof. It is written only if the result is verified.
@@ -129,21 +137,39 @@ def certify(
     >>> rb.verify(table, best, certificate="iris.proof").reason
     '6 is optimal'
     """
-    if not isinstance(result, CutResult | ReductResult):
+    if not isinstance(result, CutResult | ReductResult | Front):
         refuse_to_replace(path, [result])
-    check = _Check(table, result, Driver(Options.among(locals())))
-    return check.driver.finish(check.run(writing=path))
+    driver = Driver(Options.among(locals()))
+    return driver.finish(_run_all(_checks(table, result, driver), writing=path))
+
+
+def _checks(table: Source, result: Verifiable | FilePath, driver: Driver) -> "list[_Check]":
+    claimed = validated(result)
+    return [
+        _Check(table, one, driver) for one in (claimed if isinstance(claimed, Front) else [claimed])
+    ]
+
+
+def _run_all(checks: "list[_Check]", writing: FilePath | None = None, **how: Any) -> Verification:
+    """The first verdict that fails, or one for all. The last check writes the proof."""
+    if len(checks) == 1:
+        return checks[0].run(writing=writing, **how)
+    reasons = []
+    for check in checks:
+        found = check.run(writing=writing if check is checks[-1] else None, **how)
+        reasons.append(f"at size {check.saved.get('max_size', 0)}, {found.reason}")
+        if not found:
+            return replace(found, reason=reasons[-1])
+    return replace(found, reason="; ".join(reasons))
 
 
 class _Check:
-    def __init__(
-        self, table: Source, result: CutResult | ReductResult | FilePath, driver: Driver
-    ) -> None:
-        claimed, self.driver, self.numbers = validated(result), driver, 0
+    def __init__(self, table: Source, claimed: CutResult | ReductResult, driver: Driver) -> None:
+        self.driver, self.numbers = driver, 0
         question = claimed.question or replace(
             Question.of(as_matrix(table)), preserve=cast(Preserve, claimed.preserve)
         )
-        table = as_solved(table, question)
+        table, self.counts_errors = as_solved(table, question), question.counts_errors
         plain = as_matrix(table).table
         self.saved: dict[str, Any] = {}
         if reason := question.mismatch(table):
@@ -177,9 +203,7 @@ class _Check:
                 ExitStack() as files,
             ):
                 claim = claim_of(self.table, saved, saved["tables"][0], checkpoint)
-                checks.check_answer(claim, saved)
-                found.answer_valid = True
-                bound = checks.claimed_bound(claim, saved)
+                bound = self._bound_left_to_prove(claim)
                 proof = self._read(reading, files) if reading else self._proof(claim, bound)
                 if writing:
                     file = files.enter_context(replacing(writing)).buffer
@@ -199,6 +223,18 @@ class _Check:
         found.seconds = effort.seconds
         return found
 
+    def _bound_left_to_prove(self, claim: Claim) -> int:
+        """After checking the answer. A bound on errors needs no proof, and is checked at once."""
+        if self.counts_errors:
+            errors = ErrorClaim(claim, self.saved)
+            errors.check_answer()
+            self.found.answer_valid = True
+            errors.check_bound()
+            return 0
+        checks.check_answer(claim, self.saved)
+        self.found.answer_valid = True
+        return checks.claimed_bound(claim, self.saved)
+
     def _count(self, numbers: int) -> None:
         self.numbers += numbers
         checkpoint()
@@ -214,7 +250,16 @@ class _Check:
             return ()
         return blocks_of(claim, checks.pairs_of(claim, self.saved), bound, self.saved["proven_by"])
 
+    def _conclude_on_errors(self) -> None:
+        cost, bound = self.saved["cost"], self.saved["lower_bound"]
+        what = "fewest errors are" if "max_size" in self.saved else "least size is"
+        self.found.bound_proven = True
+        self.found.reason = f"the {what} {f'{bound:g} to ' * (bound < cost)}{cost:g}"
+
     def _conclude(self, claim: Claim, bound: int) -> None:
+        if self.counts_errors:
+            self._conclude_on_errors()
+            return
         price, least = float(claim.price), float(max(bound, 0) * claim.unit)
         if price != self.saved["cost"]:
             self.found.answer_valid = False
@@ -237,13 +282,15 @@ def as_solved(source: Source, question: Question) -> Source:
     return source
 
 
-def validated(result: CutResult | ReductResult | FilePath) -> CutResult | ReductResult:
-    if not isinstance(result, CutResult | ReductResult):
-        loaded = load(result)
-        if not isinstance(loaded, CutResult | ReductResult):
-            raise InputError(f"{result} holds no result of a search for cuts or a reduct")
-        return loaded
-    return result.from_dict(result.to_dict())
+def validated(result: Verifiable | FilePath) -> Verifiable:
+    if isinstance(result, Front):
+        return Front.from_dict(result.to_dict(), type(next(iter(result))))
+    if isinstance(result, CutResult | ReductResult):
+        return result.from_dict(result.to_dict())
+    loaded = load(result)
+    if not isinstance(loaded, CutResult | ReductResult | Front):
+        raise InputError(f"{result} holds no result of a search for cuts or a reduct")
+    return loaded
 
 
 def _write(found: Verification, cnf: FilePath | None, proof: FilePath | None) -> None:

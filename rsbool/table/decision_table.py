@@ -81,6 +81,7 @@ class DecisionTable:
     # The text of columns whose values may not show it (02134), for rules that took it as written.
     written: Mapping[str, Any] = field(default_factory=dict)
     discretized_by: Mapping[str, list[float]] | None = None  # the cuts that made its intervals
+    cuts_saw_labels: bool = False  # whether its own decisions chose those
 
     @classmethod
     @checked
@@ -219,8 +220,8 @@ class DecisionTable:
         decision = str(getattr(y, "name", None) or "d")
         while decision in map(str, frame.columns):
             decision += "_"
-        frame[decision] = labels.ravel()
-        return cls.from_frame(frame, decision, **options)
+        decisions = pd.DataFrame({decision: labels.ravel()}, frame.index)
+        return cls.from_frame(pd.concat([frame, decisions], axis=1), decision, **options)
 
     def __eq__(self, other: object) -> bool:
         """Whether they hold the same; their names and notes may differ."""

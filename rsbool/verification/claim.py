@@ -42,10 +42,14 @@ class Claim:
         self.attributes, self.ranks = [table.attributes[row] for row in rows], table.codes[rows].T
         self.labels = _labels(self.ranks, table.classes, saved["preserve"], settings["beta"])
         self.wanted = len(names) - saved["s"] + 1 if self.of_cuts else 1
+        if not self.of_cuts:
+            self.wanted = min(saved.get("redundancy", 1), len(names))
         if not 1 <= self.wanted <= len(names):
-            raise Rejected(f"s = {saved['s']} does not fit {len(names)} attributes")
+            raise Rejected(f"its s or its redundancy does not fit {len(names)} attributes")
         self.answer = saved["cuts"] if self.of_cuts else dict.fromkeys(chosen, (0,))
         self.size = sum(map(len, self.answer.values()))
+        self.fixed: dict[str, list[float]] = {}
+        self.fixed_count = 0
         self.required, self.forbidden = (
             np.isin(names, saved[which]) for which in ("required", "forbidden")
         )
@@ -87,6 +91,11 @@ class Claim:
             raise Rejected(f"{attribute.name!r} is symbolic, and takes no cuts")
         return ranks
 
+    def levels(self, a: int) -> Ints:
+        """As `intervals`, with every variable chosen. Missing, and a symbol, needs no cut."""
+        ranks = np.arange(self.values[a] + 1)
+        return np.minimum(ranks, self.counts[a]) if self.of_cuts else ranks
+
     def lost_pair(self, answer: Mapping[str, Any]) -> tuple[int, int] | None:
         seen = self.ranks.copy()
         for a in range(len(self.attributes)):
@@ -108,7 +117,7 @@ class Claim:
         if self.wanted > 1:
             yield objects
             return
-        block = _numbered(seen[objects])
+        block = numbered(seen[objects])
         mixed = pd.Series(self.labels[objects]).groupby(block).transform("nunique").to_numpy() > 1
         for members in pd.Series(objects[mixed]).groupby(block[mixed]):
             yield members[1].to_numpy()
@@ -186,14 +195,15 @@ def _unit(prices: list[Fraction]) -> Fraction:
     return max(common, max(prices) / FINEST_COST) or Fraction(1)
 
 
-def _numbered(rows: Ints) -> Ints:
-    return np.asarray(np.unique(rows, axis=0, return_inverse=True)[1]).ravel()
+def numbered(rows: Ints) -> Ints:
+    """A number for each row, the same for equal ones."""
+    return pd.DataFrame(rows).groupby(list(range(rows.shape[1])), sort=False).ngroup().to_numpy()
 
 
 def _labels(ranks: Ints, classes: Ints, preserve: str, beta: float) -> Ints:
     if preserve == "decision":
         return classes
-    sets = _numbered(ranks)
+    sets = numbered(ranks)
     if preserve == "objects":
         return sets
     counts: list[Counter[int]] = [Counter() for _ in range(sets.max() + 1)]

@@ -23,7 +23,8 @@ class Verification:
     Attributes
     ----------
     answer_valid : bool or None
-        Whether the answer discerns every pair. None if time ran out first.
+        Whether the answer discerns every pair, or leaves the errors that it says.
+        None if time ran out first.
     bound_proven : bool or None
         Whether no answer is below the bound. None if time ran out, or the answer failed.
     reason : str
@@ -74,8 +75,8 @@ class Verification:
         return (
             f"{'Verified' if self else 'NOT verified'} ({self.seconds:.2f} s): {self.reason}\n"
             f"  the question: {self.question}\n"
-            f"  the answer discerns every pair: {said[self.answer_valid]}\n"
-            f"  no answer is below the bound:   {said[self.bound_proven]}"
+            f"  the answer is valid:          {said[self.answer_valid]}\n"
+            f"  no answer is below the bound: {said[self.bound_proven]}"
         )
 
     def __repr__(self) -> str:

@@ -39,6 +39,7 @@ class ByClass:
         self.found = [Found() for _ in concepts]
 
         def find(concept: Concept, found: Found, driver: Driver) -> None:
+            assert inducer.find
             with driver.effort.running():
                 inducer.find(concept, found, wanted, driver)
 

@@ -60,6 +60,12 @@ def _needs_elementary_sets(matrix: Discernibility, method: str) -> None:
     matrix.require_elementary_sets(f"the method {method!r}")
 
 
+def _needs_equality(matrix: Discernibility, method: str) -> None:
+    if matrix.comparison != "equality" or matrix.beta < 1:
+        setting = "beta below 1" if matrix.beta < 1 else matrix.comparison
+        raise InputError(f"the method {method!r} does not take {setting}; use lem2 or modlem")
+
+
 def _needs_classes(matrix: Discernibility, method: str) -> None:
     if matrix.dominance:
         _needs_elementary_sets(matrix, method)
@@ -82,7 +88,7 @@ def _needs_all_rules(matrix: Discernibility, method: str) -> None:
 
 
 class Inducer(NamedTuple):
-    find: Find
+    find: Find | None  # for one class; None if it learns all together
     improve: Callable[[Concept, Found, Driver], None] | None = None  # to a proven optimum
     intervals: Callable[[Discernibility], bool] = lambda _: False  # whether it needs no cuts
     require: Callable[[Discernibility, str], None] = lambda *_: None  # refuses a relation
@@ -103,6 +109,13 @@ _SEARCHING = ("possible", "beta", "work_limit")
 INDUCERS: dict[RuleMethod, Inducer] = {
     "lem2": Inducer(_covering(False), intervals=lambda matrix: matrix.relation.has_elementary_sets),
     "modlem": Inducer(_covering(True), intervals=lambda _: True),
+    "additive": Inducer(
+        None,
+        intervals=lambda _: True,
+        require=_needs_equality,
+        takes=("weights",),
+        covers_boundary=True,
+    ),
     "explore": Inducer(_explore, require=_needs_classes, takes=("beta",)),
     "rs1": Inducer(
         _listing(lambda concept: rs1(concept, improved=False)),

@@ -1,9 +1,7 @@
-"""Which function each option of `approx`, `cuts` and `reducts` calls, and how its answer looks."""
+"""Which function each option of `cuts` and `reducts` calls, and how its answer looks."""
 
-import json
+from collections.abc import Callable
 from typing import Any
-
-import pandas as pd
 
 import rsbool as rb
 from rsbool.cli.display import Shown, braced, tally
@@ -16,95 +14,17 @@ from rsbool.search.options import EXACT_ONLY, STOPPING
 from rsbool.wording import aligned, counted
 
 _LIMITS = ("time_limit", "work_limit", "progress")
+_ERROR_SEARCH = ("method", "weights", "seed", *_LIMITS)
 _RESTRICTIONS = ("costs", "required", "forbidden")
-_REGIONS = ("lower", "boundary", "upper")
 
-
-def _records(frame: pd.DataFrame) -> Any:
-    return json.loads(frame.to_json(orient="records", double_precision=15, default_handler=str))
-
-
-def _members(approximation: rb.Approximation) -> dict[str, list[Any]]:
-    return {region: getattr(approximation, region).tolist() for region in _REGIONS}
-
-
-def show_approximations(run: Run) -> None:
-    """The classes or the given objects, and then a section for each flag."""
-    run.saves()
-    how = run.discretization()
-    if "bins" not in taken_by(how):
-        run.refuse(["bins"], "without --discretize width or frequency")
-    if not isinstance(how, str):
-        run.refuse(["preserve"], "for approximations, unless --discretize finds cuts")
-    run.discretize()
-    given, table = run.options, run.matrix.of(run.matrix.table, attributes=None)
-    subject: dict[str, Any] = {"table": table, "attributes": run.matrix.names}
-    whole = rb.approximations(**subject, beta=given["beta"])
-    texts, facts = [whole.report()], whole.to_dict()
-    targets = {str(label): regions for label, regions in whole.classes.items()}
-    if given["objects"]:
-        regions = rb.approximate(objects=given["objects"], **subject, beta=given["beta"])
-        texts.append(f"The given objects:\n{regions}")
-        facts["objects"], targets = regions.to_dict(), {"objects": regions}
-    if given["members"]:
-        facts["members"] = {label: _members(regions) for label, regions in targets.items()}
-        rows = [
-            (label, region, braced(objects))
-            for label, by_region in facts["members"].items()
-            for region, objects in by_region.items()
-        ]
-        texts.append(aligned(rows))
-    if given["sets"]:
-        sets = list(rb.elementary_sets(**subject))
-        facts["sets"] = [
-            {"description": _records(pd.DataFrame([description]))[0], "objects": objects.tolist()}
-            for description, objects in sets
-        ]
-        rows_of_sets = [
-            [*description.values(), braced(objects.tolist())] for description, objects in sets
-        ]
-        texts.append(aligned([[*run.matrix.names, "objects"], *rows_of_sets]))
-    if given["neighbours"]:
-        cones: Any = whole.space.cones
-        found = {c: rb.neighbourhood(row=given["neighbours"], cone=c, **subject) for c in cones}
-        facts["neighbours"] = {cone: objects.tolist() for cone, objects in found.items()}
-        titles = ["at least as good:", "at most as good:"] if len(cones) > 1 else ["neighbours:"]
-        texts.append(
-            aligned(list(zip(titles, map(braced, facts["neighbours"].values()), strict=True)))
-        )
-    if given["generalized"]:
-        decisions = [
-            (x, sorted(values, key=str))
-            for x, values in rb.generalized_decisions(**subject).items()
-        ]
-        facts["generalized"] = [{"object": x, "decisions": values} for x, values in decisions]
-        texts.append(
-            aligned([("object", "decisions"), *((x, braced(values)) for x, values in decisions)])
-        )
-    if given["significance"]:
-        shares = rb.significance(**subject, beta=given["beta"])
-        facts["significance"] = _records(shares.to_frame().T)[0]
-        try:
-            facts["independent"] = rb.is_independent(**subject, beta=given["beta"])
-        except rb.TooLargeError:
-            facts["independent"] = None
-        verdict = {True: "yes", False: "no", None: "too many subsets to try"}[facts["independent"]]
-        texts.append(f"{shares.to_frame()}\n\nIndependent: {verdict}")
-    if given["sweep"]:
-        sweep = rb.beta_sweep(**subject, objects=given["objects"] or None)
-        facts["sweep"] = _records(sweep)
-        texts.append(sweep.to_string(index=False))
-    run.show(Shown("\n\n".join(texts), facts, whole.notes))
-    if given["plot"] and (given["sweep"] or not targets):
-        run.plot(rb.plots.quality_against_beta, table, run.matrix.names)
-    elif given["plot"]:
-        run.plot(rb.plots.regions, next(iter(targets.values())))
-
-
+# The modes that give one answer, and its kind if that is no result
+_KINDS = {"method": None, "epsilon": None, "size": None, "front": rb.Front}
 _CUT_MODES = {
     "minimum": ("all", "limit", *_LIMITS),
     "all": ("max_length", "limit", *_LIMITS),
-    "method": ("bins", *_RESTRICTIONS, *Run.SEARCH),
+    "size": _ERROR_SEARCH,
+    "front": ("max_size", *_ERROR_SEARCH),
+    "method": ("bins", "max_errors", "weights", *_RESTRICTIONS, *Run.SEARCH),
 }
 
 
@@ -113,9 +33,25 @@ def _stream_limits(run: Run) -> dict[str, Any]:
     return run.pick("time_limit") | run.typed(*_LIMITS)
 
 
+def _fewest_errors(run: Run, find: Callable[..., Any]) -> Any:
+    """The options that a heuristic has no use for are left to --discretize, if that takes them."""
+    search = ("seed", *_LIMITS) if run.options["method"] == "exact" else ("progress",)
+    unused = {"seed", *_LIMITS} - {*search, *["time_limit"] * run.options["front"]}
+    for_cuts = taken_by(run.discretization()) if "discretize" in run.options else ()
+    run.refuse(sorted(unused - set(for_cuts)), "with this --method")
+    given = run.typed("size", "max_size", "method", *({"seed", *_LIMITS} - unused)) | run.weights
+    return run.answer(lambda: find(run.matrix, **given))
+
+
 def show_cuts(run: Run) -> None:
     mode, s = run.mode(_CUT_MODES), run.options["s"]
-    run.saves(*extensions_for(rb.CutResult) if mode == "method" else ())
+    run.saves(*extensions_for(_KINDS[mode] or rb.CutResult) if mode in _KINDS else ())
+    if mode in ("size", "front"):
+        run.refuse(["s"], f"with --{mode}")
+        found = _fewest_errors(run, rb.best_cuts if mode == "size" else rb.cut_front)
+        if run.options["plot"]:
+            run.plot(*(rb.plots.cuts, run.matrix) if mode == "size" else [rb.plots.front], found)
+        return
     if mode != "method":
         listing: Any = rb.all_optimal_cuts if mode == "minimum" else rb.all_irreducible_cuts
         stream = listing(run.matrix, s, **run.typed("max_length", "limit"), **_stream_limits(run))
@@ -123,7 +59,8 @@ def show_cuts(run: Run) -> None:
         return
     method = run.options["method"]
     run.refuse(unused_by(method), f"with --method {method}")
-    result = run.answer(lambda: rb.find_cuts(run.matrix, method, s, **run.typed(*_CUT_MODES[mode])))
+    given = run.typed(*_CUT_MODES[mode]) | run.weights
+    result = run.answer(lambda: rb.find_cuts(run.matrix, method, s, **given))
     if run.options["plot"] and method == "exact":
         left, right = rb.plots.new_axes(2)
         rb.plots.cuts(run.matrix, result, ax=left)
@@ -143,7 +80,9 @@ _REDUCT_MODES = {
     "dynamic": ("stability", "max_length", "seed", *STOPPING),
     "bireducts": ("max_length", "seed"),
     "epsilon": ("method", *_LIMITS),
-    "method": (*_RESTRICTIONS, "start", "plot", *Run.SEARCH),
+    "size": ("plot", *_ERROR_SEARCH),
+    "front": ("max_size", "plot", *_ERROR_SEARCH),
+    "method": (*_RESTRICTIONS, "redundancy", "max_errors", "weights", "start", "plot", *Run.SEARCH),
 }
 
 
@@ -154,7 +93,7 @@ def show_reducts(run: Run) -> None:
     run.refuse(sorted(unused - set(for_cuts)), "with this --method and --discretize")
     if mode == "select" and not isinstance(run.discretization(), str):
         run.refuse(["preserve"], "with --select")
-    run.saves(*extensions_for(rb.ReductResult) if mode in ("epsilon", "method") else ())
+    run.saves(*extensions_for(_KINDS[mode] or rb.ReductResult) if mode in _KINDS else ())
     start = {"start": rb.load(given["start"])} if given["start"] else {}
     run.discretize()
     matrix, bounds = run.matrix, run.typed("max_length", "limit") | _stream_limits(run)
@@ -173,12 +112,17 @@ def show_reducts(run: Run) -> None:
     elif mode == "epsilon":
         limits = {name: value for name, value in search.items() if name in _LIMITS}
         run.answer(lambda: rb.approximate_reduct(matrix, **run.pick("epsilon", "method"), **limits))
+    elif mode in ("size", "front"):
+        found = _fewest_errors(run, rb.best_attributes if mode == "size" else rb.attribute_front)
+        if given["plot"]:
+            run.plot(rb.plots.progress if mode == "size" else rb.plots.front, found)
     elif mode != "method":
         lines, facts = _SHORT_LISTS[mode](run)
         run.show(Shown(aligned(lines) or "None found.", facts, matrix.notes))
     else:
         find: Any = rb.greedy_reduct if given["method"] == "greedy" else rb.minimum_reduct
-        result = run.answer(lambda: find(matrix, **run.pick(*_RESTRICTIONS), **start, **search))
+        asked = run.pick(*_RESTRICTIONS, "redundancy", "max_errors") | run.weights | start
+        result = run.answer(lambda: find(matrix, **asked, **search))
         if given["plot"]:
             run.plot(rb.plots.progress, result)
 

@@ -1,0 +1,156 @@
+"""Attribute selection as a transformer."""
+
+from collections.abc import Callable
+from typing import Any, Literal, Self
+
+import numpy as np
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from rsbool.arguments import refuse_unused
+from rsbool.arrays import Flags, Floats
+from rsbool.choices import Missing, Preserve, ReductMethod
+from rsbool.cuts.preparation import Discretize, discretized, taken_by
+from rsbool.cuts.problem import checked_s
+from rsbool.discernibility.matrix import Discernibility
+from rsbool.discernibility.ranges.similarity import Similarity
+from rsbool.docstrings import documented
+from rsbool.estimators.base import WORK_LIMIT, ClassWeight, TableEstimator
+from rsbool.estimators.screening import cuts_in, useful_conditions
+from rsbool.reducts.best import best_attributes
+from rsbool.reducts.result import ReductResult
+from rsbool.reducts.search import greedy_reduct, minimum_reduct
+from rsbool.search.options import OPTIONS, STOPPING
+from rsbool.table.names import Names
+from rsbool.table.preferences import Preferences
+
+_TEXTBOOK = (
+    *("max_errors", "redundancy", "s", "discretize"),
+    *("preserve", "beta", "missing", "similarity", "prefer"),
+)
+
+
+@documented
+class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
+    """A scikit-learn feature selector that keeps the columns of a reduct.
+
+    Numeric columns are discretized for the search only, and `prefer` turns dominance on. `fit`
+    refuses a parameter that has no effect with the chosen method.
+
+    Parameters
+    ----------
+    method : {"auto", "exact", "greedy"}, default "auto"
+        By `minimum_reduct`, or by `greedy_reduct`. "auto" suits noisy data: it searches only
+        among the columns and cuts of the table's additive rules. It is "exact" for under 20 rows,
+        and with any parameter that says which pairs to discern, or how to discretize.
+    size : int, optional
+        Keep the best so many columns, by `best_attributes`.
+    max_errors : int or float, optional
+        Keep the fewest columns with at most so many errors; a float below 1 is a share.
+    redundancy : int, default 1
+        Discern each pair on so many columns, which makes a robust choice from wide data. The cuts
+        are found to match, at s = k - redundancy + 1.
+    s : int or str, optional
+        The same in terms of the cuts: "k-4" is a redundancy of 5.
+    $discretize
+    $preserve
+    beta : float, default 1
+        The share of an elementary set that makes a class certain, above 0.5 and at most 1.
+        Below 1 it goes only with `preserve="positive-region"`.
+    $missing
+    $similarity
+    $prefer
+    $estimator
+
+    Attributes
+    ----------
+    result_ : ReductResult
+        The reduct. Its `status` says whether it is proven to be a smallest one.
+
+    Examples
+    --------
+    >>> X = rb.load_example("pawlak").to_frame()
+    >>> y = X.pop("e")
+    >>> rb.estimators.ReductSelector().fit(X, y).get_feature_names_out().tolist()
+    ['a', 'b', 'd']
+    """
+
+    def __init__(
+        self,
+        method: Literal["auto"] | ReductMethod = "auto",
+        *,
+        size: int | None = None,
+        max_errors: float | None = None,
+        redundancy: int = 1,
+        s: int | str | None = None,
+        discretize: Discretize = "auto",
+        bins: int = 5,
+        preserve: Preserve | None = None,
+        beta: float = 1,
+        missing: Missing = "value",
+        similarity: Similarity = None,
+        prefer: Preferences | None = None,
+        class_weight: ClassWeight = None,
+        work_limit: float | None = WORK_LIMIT,
+        time_limit: float | None = None,
+        seed: int = 0,
+        symbolic: Names | None = None,
+        numeric: Names | None = None,
+    ) -> None:
+        self.method, self.discretize, self.preserve, self.beta = method, discretize, preserve, beta
+        self.missing, self.similarity, self.prefer, self.bins = missing, similarity, prefer, bins
+        self.work_limit, self.time_limit, self.seed = work_limit, time_limit, seed
+        self.symbolic, self.numeric = symbolic, numeric
+        self.size, self.max_errors, self.redundancy, self.s = size, max_errors, redundancy, s
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        given, exact = self._checked_params(), self.method != "greedy"
+        search = {name: given[name] for name in (OPTIONS if exact else STOPPING) if name in given}
+        unused = {"bins", *OPTIONS} - {*search, *taken_by(self.discretize)}
+        refuse_unused(
+            ReductSelector, given, unused, f"with method {self.method!r} and this discretize"
+        )
+        table, weights = self._weighted(X, y, sample_weight, self.missing)
+        redundancy, counts_errors = (
+            self._redundancy(given),
+            (self.size, self.max_errors) != (None, None),
+        )
+        if self.method == "auto" and self._suits_noise(table, weights, *_TEXTBOOK):
+            matrix = self._screened(Discernibility(table), weights)
+        else:
+            matrix = Discernibility(
+                table if counts_errors else self._repeated(table, weights, self.method),
+                self.preserve,
+                **{name: given[name] for name in ("beta", "missing", "similarity", "prefer")},
+            )
+            s = max(len(matrix.attributes) - redundancy + 1, 1)
+            matrix = discretized(matrix, self.discretize, given, s if redundancy > 1 else None)
+        search |= {"weights": weights if counts_errors else None, "progress": False}
+        if self.size is None:
+            find: Callable[..., ReductResult] = minimum_reduct if exact else greedy_reduct
+            self.result_ = find(matrix, redundancy=redundancy, max_errors=self.max_errors, **search)
+            return self
+        refuse_unused(ReductSelector, given, ["max_errors", "redundancy", "s"], "with size")
+        if not exact and self.time_limit is None:
+            del search["time_limit"]
+        self.result_ = best_attributes(
+            matrix, self.size, method="exact" if exact else "greedy", **search
+        )
+        return self
+
+    def _redundancy(self, given: dict[str, Any]) -> int:
+        if self.s is None:
+            return self.redundancy
+        refuse_unused(ReductSelector, given, ["redundancy"], "with s, which says the same")
+        return int(self.n_features_in_ - checked_s(self.s, self.n_features_in_) + 1)
+
+    def _screened(self, matrix: Discernibility, weights: Floats | None) -> Discernibility:
+        conditions = useful_conditions(matrix, weights, self.time_limit)
+        tested = [condition.attribute for condition in conditions]
+        matrix = discretized(matrix, cuts_in(conditions, matrix))
+        return matrix.of(matrix.table, attributes=tested or None)
+
+    def _get_support_mask(self) -> Flags:
+        check_is_fitted(self)
+        return np.array([name in self.result_.attributes for name in self._names])

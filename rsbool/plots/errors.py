@@ -1,0 +1,47 @@
+"""The picture of a front."""
+
+from typing import Any
+
+from rsbool.arguments import checked
+from rsbool.plots.canvas import Axes, MaxNLocator, axes
+from rsbool.search.front import Front
+
+
+@checked
+def front(front: Front[Any], ax: Axes | None = None) -> Axes:
+    """Draw the fewest errors against the number of cuts or attributes.
+
+    A filled mark is proven. Below an open one, a band reaches down to its lower bound.
+
+    Parameters
+    ----------
+    front : Front
+        What `cut_front` or `attribute_front` returned.
+    $ax
+
+    Returns
+    -------
+    $drawn
+
+    Examples
+    --------
+    >>> ax = rb.plots.front(rb.cut_front(rb.load_example("iris"), max_size=3))
+    >>> ax.lines[0].get_ydata().tolist(), ax.get_xlabel()
+    ([100, 50, 6, 3], 'cuts')
+    """
+    ax, frame = axes(ax), front.to_frame()
+    (line,) = ax.plot(frame["size"], frame["errors"].to_numpy())
+    color, proven = line.get_color(), frame["status"] == "optimal"
+    for label, rows, face in (("proven", proven, color), ("best found", ~proven, "white")):
+        if rows.any():
+            size, errors = frame["size"][rows], frame["errors"][rows]
+            ax.scatter(size, errors, facecolor=face, edgecolor=color, zorder=3, label=label)
+    if not proven.all():
+        sizes, bounds, errors = frame["size"], frame["lower_bound"], frame["errors"]
+        ax.fill_between(sizes, bounds, errors, color=color, alpha=0.12, label="not ruled out")
+    question = next(iter(front)).question
+    ax.set(xlabel=front.counted, ylabel="weighted errors" if question.weights else "errors")
+    ax.set_ylim(bottom=-0.03 * (frame["errors"].max() or 1))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.legend()
+    return ax

@@ -1,0 +1,1 @@
+"""The searches for few variables that leave few errors."""

@@ -1,0 +1,87 @@
+"""What each object's error weighs, and what a budget of errors allows."""
+
+from collections.abc import Iterable, Mapping
+from math import floor, fsum, inf
+from numbers import Integral
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from rsbool.arrays import Flags, Floats, Ints
+from rsbool.errors import InputError
+from rsbool.exact import exact_share
+from rsbool.table.decision_table import DecisionTable
+
+Weighting = Literal["balanced"] | Iterable[float] | Mapping[Any, float] | None
+
+FINE_UNITS = 2**52  # in the total, unless all weights are whole numbers
+TOLERANCE = 1e-9  # of the total: sums of such weights that differ by less count as equal
+
+
+def weights_of(table: DecisionTable, given: Weighting) -> Floats:
+    """By object. A Series is matched by row label, and any other mapping is by class."""
+    if given is None:
+        return np.ones(len(table))
+    if isinstance(given, str):
+        table.require_decision()
+        sizes = np.bincount(table.classes)
+        return np.asarray(len(table) / (len(sizes) * sizes))[table.classes]
+    if isinstance(given, pd.Series) and not given.index.equals(table.index):
+        if not given.index.is_unique or not table.index.isin(given.index).all():
+            raise InputError("a Series of weights needs each row label of the table once")
+        given = given.loc[table.index]
+    if isinstance(given, Mapping):
+        labels = table.require_decision().texts
+        by_label = {str(label): weight for label, weight in given.items()}
+        if unknown := by_label.keys() - set(labels):
+            raise InputError(f"weights names {min(unknown)!r}, which is no class of the table")
+        return checked_weights([by_label.get(label, 1) for label in labels], len(labels))[
+            table.classes
+        ]
+    return checked_weights(given, len(table))
+
+
+def checked_weights(given: Any, count: int) -> Floats:
+    try:
+        numbers = np.array(given if hasattr(given, "__len__") else list(given), float)
+    except (TypeError, ValueError):
+        raise InputError("weights must be numbers") from None
+    if numbers.shape != (count,):
+        raise InputError(f"there are {count:,} objects, but weights has the shape {numbers.shape}")
+    if not ((numbers >= 0) & (numbers < 1e100)).all():
+        raise InputError("each of the weights must be a finite number, 0 or more")
+    if not numbers.any():
+        raise InputError("the weights are all zero")
+    return numbers
+
+
+class Weights:
+    """The search counts in whole `units`. One answer beats another by `step` units or more."""
+
+    def __init__(self, table: DecisionTable, given: Weighting) -> None:
+        self.values = values = weights_of(table, given)
+        self.total = float(values.sum())
+        self.whole = self.total < FINE_UNITS and bool((values == np.rint(values)).all())
+        self._unit = 1 if self.whole else self.total / FINE_UNITS
+        self.units: Ints = np.rint(values / self._unit).astype(np.int64)
+        self.step = 1 if self.whole else int(TOLERANCE / 4 * FINE_UNITS)
+        self.record = given if isinstance(given, str | None) else tuple(values.tolist())
+
+    def amount(self, units: int) -> float:
+        return units if self.whole else float(f"{units * self._unit:.12g}")
+
+    def of(self, objects: Flags) -> float:
+        total = fsum(self.values[objects].tolist())
+        return int(total) if self.whole else total
+
+    def budget(self, max_errors: float) -> int:
+        """In units. A float below 1 is a share of the total."""
+        if max_errors == inf:
+            raise InputError("max_errors must be finite")
+        is_share = max_errors < 1 and not isinstance(max_errors, Integral)
+        if self.whole:
+            most = exact_share(max_errors) * int(self.total) if is_share else max_errors
+            return floor(min(most, self.total))
+        share = max_errors if is_share else min(max_errors / self.total, 1)
+        return int(share * FINE_UNITS) + 2 * self.step

@@ -1,0 +1,141 @@
+"""The fewest errors for each size."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import pandas as pd
+
+from rsbool.boolean.effort import Effort, Limit
+from rsbool.docstrings import documented
+from rsbool.errors import InputError
+from rsbool.notebook import card
+from rsbool.search.result import Result, Status
+from rsbool.wording import aligned
+
+Found = TypeVar("Found", bound=Result)
+
+
+@documented
+@dataclass(frozen=True, repr=False)
+class Front(Generic[Found]):
+    """The best answer of each size, from `cut_front` or `attribute_front`.
+
+    `front[3]` is the result with at most 3 cuts or attributes. It iterates over its results.
+
+    Attributes
+    ----------
+    results : mapping of int to result
+        By size, from 0 up to `max_size` or to the floor of the errors.
+    counted : {"cuts", "attributes"}
+        What the sizes count.
+    status : Status
+        "optimal" if every result is, and none is lacking.
+    stopped_by : {"time_limit", "work_limit", "interrupt"} or None
+        What ended the work early.
+    seconds : float
+        How long it took.
+    $notes
+
+    Examples
+    --------
+    >>> front = rb.cut_front(rb.load_example("iris"))
+    >>> [result.errors for result in front], front[2].size, front.status
+    ([100, 50, 6, 3, 2, 1, 0], 2, 'optimal')
+    """
+
+    results: Mapping[int, Found]
+    counted: str
+    stopped_by: Limit | None
+    seconds: float
+
+    @classmethod
+    def of(cls, results: list[Found], counted: str, effort: Effort) -> "Front[Found]":
+        """The results are of consecutive sizes, and the first has all of its own."""
+        by_size = dict(enumerate(results, results[0].size))
+        return cls(by_size, counted, effort.stopped_by, effort.seconds)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __iter__(self) -> Iterator[Found]:
+        return iter(self.results.values())
+
+    def __getitem__(self, size: int) -> Found:
+        if size not in self.results:
+            raise InputError(
+                f"the front has the sizes {min(self.results)} to {max(self.results)}; got {size!r}"
+            )
+        return self.results[size]
+
+    @property
+    def status(self) -> Status:
+        proven = not self.stopped_by and all(result.status == Status.OPTIMAL for result in self)
+        return Status.OPTIMAL if proven else Status.FEASIBLE
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self[max(self.results)].notes
+
+    def to_frame(self) -> pd.DataFrame:
+        """Tabulate the front.
+
+        Returns
+        -------
+        DataFrame
+            A row for each `size`, with its `errors`, their `lower_bound`, and its `status`.
+
+        Examples
+        --------
+        >>> rb.cut_front(rb.load_example("iris"), max_size=2).to_frame()
+           size  errors  lower_bound   status
+        0     0     100          100  optimal
+        1     1      50           50  optimal
+        2     2       6            6  optimal
+        """
+        rows = [(size, r.errors, r.lower_bound, r.status.value) for size, r in self.results.items()]
+        return pd.DataFrame(rows, columns=["size", "errors", "lower_bound", "status"])
+
+    def with_members(self) -> pd.DataFrame:
+        return self.to_frame().assign(**{self.counted: [result.members for result in self]})
+
+    def to_dict(self) -> dict[str, Any]:
+        saved = [result.to_dict() for result in self]
+        return {
+            "front": saved,
+            "counted": self.counted,
+            "errors": [result.errors for result in self],
+            "status": self.status.value,
+            "stopped_by": self.stopped_by,
+            "seconds": self.seconds,
+            "notes": list(self.notes),
+            "tables": saved[0]["tables"],
+        }
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any], kind: type[Found]) -> "Front[Found]":
+        results = {one["max_size"]: kind.from_dict(one) for one in saved["front"]}
+        if [result.errors for result in results.values()] != (saved["errors"] or None):
+            raise InputError("its errors are not those of its results")
+        front = cls(results, str(saved["counted"]), saved["stopped_by"], saved["seconds"])
+        if front.status != saved["status"]:
+            raise InputError("its status is not that of its results")
+        return front
+
+    def report(self) -> str:
+        proven = sum(result.status == Status.OPTIMAL for result in self)
+        title = (
+            f"The fewest errors by number of {self.counted} ({next(iter(self)).method}, "
+            f"{self.seconds:.3f} s): {proven} of {len(self)} sizes proven optimal"
+            + f"; stopped by {self.stopped_by}"
+            * bool(self.stopped_by)
+        )
+        frame = self.with_members().round(6)
+        head = [name.replace("_", " ") for name in frame.columns]
+        return f"{title}\n{aligned([head, *frame.itertuples(index=False)])}"
+
+    def __repr__(self) -> str:
+        return "\n".join([self.report(), *self.notes])
+
+    def _repr_html_(self) -> str:
+        return card(self.report().splitlines()[0], self.with_members(), self.notes, index=False)
