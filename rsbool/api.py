@@ -25,7 +25,7 @@ from rsbool.cuts.result import CutResult
 from rsbool.discernibility.check import Check
 from rsbool.discernibility.matrix import Discernibility
 from rsbool.errors import InputError, Interrupted, TooLargeError
-from rsbool.io.saved import load, save
+from rsbool.io.saved import save
 from rsbool.io.tables import example_names, load_example, read_table
 from rsbool.io.write import write_table
 from rsbool.reducts.approximate import approximate_reduct
@@ -58,6 +58,9 @@ from rsbool.study.comparison import Comparison
 from rsbool.study.count_errors import count_errors
 from rsbool.study.describe import Description, describe
 from rsbool.study.graphs import conflict_graph, reduct_graph
+from rsbool.study.loading import load
+from rsbool.study.outside import read_answer, working_set
+from rsbool.study.summary import Summary
 from rsbool.study.verify import certify, verify
 from rsbool.study.wcnf import solve_wcnf
 from rsbool.table.decision_table import DecisionTable
@@ -94,6 +97,7 @@ __all__ = [
     "Selection",
     "Status",
     "Stream",
+    "Summary",
     "TooLargeError",
     "Union",
     "Verification",
@@ -144,6 +148,7 @@ __all__ = [
     "optimal_cuts",
     "pairwise_table",
     "prune_cuts",
+    "read_answer",
     "read_table",
     "reduct_formula",
     "reduct_graph",
@@ -155,5 +160,6 @@ __all__ = [
     "undiscerned_pairs",
     "verify",
     "with_preferences",
+    "working_set",
     "write_table",
 ]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
+State = dict[str, Any]  # of a search, for a checkpoint: plain values and arrays, nested
 
 # Casts for kernels. Numba does not test an unsigned index for being negative.
 unsigned: Callable[[Any], int] = cast(Any, np.uint32)

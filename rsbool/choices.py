@@ -13,8 +13,11 @@ Imputer = Literal["mean", "median", "most_frequent"]
 Engine = Literal["auto", "maxsat", "branch"]
 CutMethod = Literal["exact", "md", "greedy", "local-md", "mdlp", "width", "frequency"]
 BestCutMethod = Literal["exact", "greedy", "md"]
+Ties = Literal["attributes", "margin"]
 ReductMethod = Literal["exact", "greedy"]
 Direction = Literal["forward", "backward"]
+InstanceFormat = Literal["wcnf", "wcnf2022", "cnf", "hgr", "opb", "lp", "mps"]
+Measure = Literal["size", "errors", "accuracy", "seconds"]
 Problem = Literal["cuts", "reduct"]
 
 RuleMethod = Literal[

@@ -71,6 +71,28 @@ SHARED = {
             Attributes that discern nothing. If the others are not enough, `InputError` names a
             pair of objects that shows it.
     """,
+    "steering": """
+        fixed : cuts, optional
+            Cuts that are in the answer as given, needed or not, and count toward its size.
+        candidates : cuts, optional
+            The attributes that it names get no cuts but these and the fixed ones. The others keep
+            all their candidates.
+    """,
+    "ties": """
+        ties : {"attributes", "margin"} or None
+            Which of the smallest sets to take; with None the seed decides. "attributes" searches,
+            within the same limits, for the one with cuts on the fewest attributes. "margin" moves
+            and swaps cuts to lie as far as they can from the pairs that rest on them, and does so
+            after a limit too.
+    """,
+    "checkpoint": """
+        checkpoint : str or path, optional
+            A file that keeps the state of the search, at intervals and at any stop. The same call
+            goes on from it, with limits of its own. One of another table, question or release is
+            refused.
+        checkpoint_every : float, default 10
+            The seconds between two writes; more where writing would take over 2% of the time.
+    """,
     "redundancy": """
         redundancy : int, default 1
             Each pair is discerned on so many attributes, or on all that can. With r, any r - 1

@@ -54,6 +54,7 @@ NEEDED = {
     "cuts": CUTS,
     "epsilon": 0.05,
     "frame": FRAME,
+    "instance": "t.wcnf",
     "name": "hepatitis",
     "objects": [0, 1, 5],
     "path": "t.csv",
@@ -70,6 +71,18 @@ OTHER = {
     "attributes": ["b", "c"],
     "beta": 0.6,
     "bins": 2,
+    "candidates": {"e": []},
+    "checkpoint": "run.ckpt",
+    "checkpoint_every": 1,
+    "class_weight": {0: 30},
+    "drop_uncut": True,
+    "fixed": {"e": [3.2]},
+    "groups": "b",
+    "max_errors": 12,
+    "max_size": 1,
+    "redundancy": 2,
+    "size": 1,
+    "weights": {0: 30},
     "clean_timings": True,
     "cnf": "f.cnf",
     "cone": "down",
@@ -156,6 +169,7 @@ CONTEXTS = {
     "prune": [{"table": rb.load_example("zoo")}],
     "s": [{"cuts": rb.md_cuts(TABLE)}],
     "start": [{"work_limit": 0}],
+    "drop_uncut": [{"bins": 1}, {"size": 1}],
     "uncertain": [{"max_rules": 2}, {"max_rules": 3, "table": rb.load_example("glass")}],
 } | {
     name: [{"table": rb.load_example("zoo")}]
@@ -172,7 +186,12 @@ METHODS = {
 }
 # Where the values above do not fit: what is always given, and the other values.
 SPECIAL = {
-    "CutDiscretizer": ({}, {"missing": "lers"}),
+    "CutDiscretizer": ({}, {"missing": "lers", "ties": None}),
+    "optimal_cuts": ({}, {"ties": "attributes", "start": rb.candidate_cuts(TABLE)}),
+    "find_cuts": ({}, {"ties": "attributes", "start": rb.candidate_cuts(TABLE)}),
+    "check_reduct": ({"attributes": rb.greedy_reduct(TABLE)}, {}),
+    "read_answer": ({"answer": [1, 2]}, {}),
+    "working_set": ({"result": rb.md_cuts(TABLE)}, {}),
     "minimum_reduct": (
         {"table": (ZOO := rb.load_example("zoo"))},
         {"start": rb.greedy_reduct(ZOO, forbidden="Eggs")},
@@ -244,9 +263,11 @@ def observe(tmp_path, monkeypatch):
     X.assign(y=Y).to_csv(inputs / "n.csv", index=False)
     rb.save(rb.optimal_cuts(TABLE), inputs / "r.json")
     rb.save(rb.optimal_cuts(rb.read_table(inputs / "n.csv")), inputs / "n.json")
+    rb.cut_formula(TABLE).save(inputs / "t.wcnf")
     rb.save(rb.induce_rules(TABLE, min_support=2), inputs / "rules.json")
     rb.save(OTHER["start"], inputs / "start.json")
     (inputs / "kinds.json").write_text('{"n": {"ignore": "b"}}')
+    (inputs / "answer.txt").write_text("v 1 2")
     run("export", inputs / "n.csv", "-o", inputs / "f.wcnf")
 
     def observed(call):
@@ -302,7 +323,7 @@ def calling(name, function, arguments):
     model = function(**arguments).fit(X, Y)
     if hasattr(model, "rules_"):
         return described(model.rules_), model.predict_proba(X * 3 - 1).tolist()
-    return described(model.result_)
+    return described(model.result_), model.get_feature_names_out().tolist()
 
 
 CASES = [
@@ -362,6 +383,12 @@ OPTIONS = {
         if isinstance(value, str | int | float | list)
     },
     "bireducts": 2,
+    "candidates": "e=",
+    "fixed": "e=3.2",
+    "result": "n.json",
+    "save_results": "results",
+    "ties": "attributes",
+    "weights": "0=30",
     "costs": "a=9,e=9",
     "dynamic": 2,
     "epsilon": 0.1,
@@ -387,6 +414,7 @@ COMMANDS = [
     *(f"cuts n.csv --method {method}" for method in get_args(choices.CutMethod)),
     "cuts n.csv --all --minimum --limit 3",
     "cuts n.csv --all --limit 3",
+    *(f"{name} n.csv --{mode}" for name in ("cuts", "reducts") for mode in ("size 2", "front")),
     *(f"reducts n.csv --method {method}" for method in get_args(choices.ReductMethod)),
     *(
         f"reducts n.csv --{mode}"
@@ -404,6 +432,7 @@ COMMANDS = [
     "certify n.csv n.json --output n.proof",
     "solve f.wcnf",
     "export n.csv",
+    "import n.csv f.wcnf answer.txt",
     "convert n.csv new.isf",
 ]
 
@@ -474,7 +503,7 @@ def test_what_would_be_dropped_is_refused(call, cause):
 
 
 @pytest.mark.parametrize(
-    "command", ["export -o f.lp", "cuts -o x.html", "cuts --all -o x.csv", "cuts --plot x.doc"]
+    "command", ["export -o f.doc", "cuts -o x.html", "cuts --all -o x.csv", "cuts --plot x.doc"]
 )
 def test_an_output_is_refused_before_any_work(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -31,21 +31,23 @@ PUBLIC = rb.__all__ + [
 ]
 METHODS = {
     "Approximations": "to_frame",
-    "Comparison": "to_frame save",
-    "CutSet": "apply to_dict to_frame",
+    "Comparison": "summary to_frame save save_results verify",
+    "CutSet": "apply to_dict to_frame to_sql",
     "DecisionTable": "from_frame from_arrays take to_frame",
     "Discernibility": "take of to_frame",
-    "Formula": "absorb prime_implicants to_cnf to_wcnf",
+    "Formula": "absorb prime_implicants to_cnf to_wcnf save",
+    "Front": "to_frame",
+    "Summary": "save",
     "RuleSet": "predict predict_proba classify explain fired match_counts query shorten prune "
-    "to_frame",
+    "to_frame to_sql",
 }
 PUBLIC_METHODS = [f"{cls}.{name}" for cls, names in METHODS.items() for name in names.split()]
 # The fields of public classes that are not for users.
 INTERNAL = {
     "Approximation": {"space", "tally"},
-    "Comparison": {"settings"},
-    "DecisionTable": {"codes", "classes", "sources", "marks", "written"},
-    "Formula": {"weights", "constraints", "implicant"},
+    "Comparison": {"settings", "tables", "own_notes", "made_with"},
+    "DecisionTable": {"codes", "classes", "sources", "marks", "written", "cuts_saw_labels"},
+    "Formula": {"weights", "constraints", "implicant", "about"},
 }
 
 API = ROOT / "docs" / "api.md"
@@ -62,8 +64,16 @@ TOPICS = {
         "io",
         "discernibility.matrix",
         "study.describe",
+        "study.loading",
     ),
     "[Approximations](approximations.md)": ("approximation",),
+    "[Noisy tables](errors.md)": (
+        "cuts.best",
+        "reducts.best",
+        "search.front",
+        "study.count_errors",
+    ),
+    "[Other solvers](solvers.md)": ("study.outside", "study.wcnf", "boolean.formula"),
     "[Cuts](cuts.md)": ("cuts",),
     "[Reducts](reducts.md)": ("reducts", "study.graphs"),
     "[Results, limits](solver.md) and errors": ("search", "boolean", "discernibility", "errors"),

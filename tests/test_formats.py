@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import rsbool as rb
+from rsbool import atomic
 from rsbool.io import files, sheet
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -162,7 +163,7 @@ def test_a_write_never_replaces_its_input_or_leaves_half_a_file(tmp_path):
         rb.write_table(rb.read_table(path), path)
 
     def fail():
-        with files.replacing(path) as file:
+        with atomic.replacing(path) as file:
             file.write("half")
             raise KeyboardInterrupt
 

@@ -13,12 +13,14 @@ import rsbool as rb
 SMALL = {
     "arguments",
     "arrays",
+    "atomic",
     "choices",
     "docstrings",
     "errors",
     "exact",
     "jit",
     "notebook",
+    "sql",
     "wording",
 }
 

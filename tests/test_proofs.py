@@ -214,7 +214,7 @@ def test_the_commands_write_a_proof_and_check_it_with_no_search(tmp_path, monkey
     assert "is the input" in run("certify", table, result, "-o", result, status=2).stderr
     run("certify", table, result, "-o", tmp_path / "none", "--time-limit", 0, status=1)
     assert not (tmp_path / "none").exists()
-    monkeypatch.delattr("rsbool.study.verify.blocks_of")
+    monkeypatch.delattr("rsbool.study.checking.blocks_of")
     assert "5 is optimal" in run("verify", table, result, "--certificate", proof).stdout
     proof.write_bytes(proof.read_bytes()[:-20])
     found = run("verify", table, result, "--certificate", proof, "--json", status=1)

@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Ints, State
 from rsbool.boolean.bit_clauses import as_clauses
 from rsbool.boolean.bits import words_for
 from rsbool.boolean.constraints import Clauses, Constraints, Problem
@@ -29,6 +29,7 @@ class BitSearch:
         self._problem, self._best, self._workers = problem, best, workers
         self._most = MOST_WORDS // words_for(len(problem.variables))
         self._attempt: Attempt | None = None
+        self._earlier: State | None = None  # an attempt from a checkpoint
         self._clauses: Clauses | None = None
         self._supply, self._work, self._lost = 0, 0, 0  # steps are lost on covers that fail
 
@@ -48,7 +49,10 @@ class BitSearch:
         if not self._attempt or not best.bound <= self._attempt.budget < best.cost:
             self.close()
             budget = min(best.bound + int(self._problem.variables.cost.mean()), best.cost) - 1
-            self._attempt = Attempt(self._tree, self._new_tree, budget, self._workers)
+            self._attempt = Attempt(
+                self._tree, self._new_tree, budget, self._workers, self._earlier
+            )
+            self._earlier = None
         work, violated = self._attempt.advance(allowance), None
         if self._attempt.refuted:
             assert self._clauses
@@ -59,6 +63,19 @@ class BitSearch:
         best.effort.spend(work)
         self._work += best.effort.steps - steps
         return violated
+
+    @property
+    def state(self) -> State:
+        return {
+            "clauses": self._clauses,
+            "counts": [self._supply, self._work, self._lost],
+            "attempt": self._attempt.state if self._attempt else self._earlier,
+        }
+
+    def resume(self, state: State) -> None:
+        (self._supply, self._work, self._lost), self._earlier = state["counts"], state["attempt"]
+        if state["clauses"]:
+            self._use(Clauses(*state["clauses"]))
 
     def close(self) -> None:
         if self._attempt:

@@ -72,6 +72,10 @@ class Constraints:
     def __len__(self) -> int:
         return len(self.demand)
 
+    @property
+    def arrays(self) -> list[Ints]:
+        return [self.low, self.high, self.demand, self.origin]
+
     def __getitem__(self, rows: Ints | Flags | slice) -> Constraints:
         return Constraints(self.low[rows], self.high[rows], self.demand[rows], self.origin[rows])
 

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any, Generic, TypeVar
+from pathlib import Path
+from typing import Any, Generic, TextIO, TypeVar
 
 import numpy as np
 from pysat.formula import CNF, WCNF
 
+from rsbool.arguments import checked
 from rsbool.arrays import Ints
+from rsbool.atomic import FilePath, replacing
 from rsbool.boolean.absorb import absorb
 from rsbool.boolean.bit_clauses import as_clauses, as_words
 from rsbool.boolean.constraints import Clauses, Constraints, Variables
@@ -19,8 +23,10 @@ from rsbool.boolean.effort import Effort
 from rsbool.boolean.encoding import Clause, CnfEncoder, Size, written_size
 from rsbool.boolean.enumeration.mmcs import HittingSets, named_sets
 from rsbool.boolean.enumeration.on_demand import irreducible_choices
-from rsbool.errors import TooLargeError
-from rsbool.wording import counted, listed
+from rsbool.boolean.instances import LINES, Instance
+from rsbool.choices import InstanceFormat
+from rsbool.errors import InputError, TooLargeError
+from rsbool.wording import counted, either, listed
 
 MOST_LITERALS = 50_000_000
 MOST_CLAUSES = 5_000_000
@@ -31,7 +37,7 @@ Implicant = TypeVar("Implicant")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Formula(Generic[Implicant]):
-    """A monotone Boolean formula, from `reduct_formula` or `cut_formula`.
+    """A monotone Boolean formula, from `reduct_formula`, `cut_formula` or `working_set`.
 
     It is a conjunction of clauses and at-least constraints over positive literals, and `len`
     counts those. The searches never write one out; it is for reading, and for other solvers.
@@ -55,6 +61,7 @@ class Formula(Generic[Implicant]):
     weights: Variables
     constraints: Constraints
     implicant: Callable[[Iterable[Any]], Implicant]
+    about: Mapping[str, Any] = field(default_factory=dict)  # what `read_answer` must know
 
     def __len__(self) -> int:
         return len(self.constraints)
@@ -106,7 +113,8 @@ class Formula(Generic[Implicant]):
             raise TooLargeError(
                 f"the formula has {self.size.clauses:,} clauses and {self.size.literals:,} "
                 f"literals; the limits for writing one out are {MOST_CLAUSES:,} and "
-                f"{MOST_LITERALS:,}. Absorbing it first may be enough"
+                f"{MOST_LITERALS:,}. Absorbing it first may be enough; or write the working set "
+                "of a result (--result)"
             )
         return CnfEncoder(len(self.variables)).clauses(self.constraints)
 
@@ -146,6 +154,48 @@ class Formula(Generic[Implicant]):
             wcnf.append([-literal], weight=cost)
         return wcnf
 
+    @property
+    def variable_map(self) -> list[dict[str, Any]]:
+        return [
+            {"variable": number, "attribute": meaning}
+            if isinstance(meaning, str)
+            else {"variable": number, "attribute": meaning.attribute, "cut": meaning.value}
+            for number, meaning in enumerate(self.variables, 1)
+        ]
+
+    def write(self, file: TextIO, format: InstanceFormat) -> None:
+        *entries, last = self.variable_map or [{}]
+        comments = list(map(json.dumps, [*entries, last | {"about": self.about}]))
+        costs = self.weights.cost.tolist()
+        instance = Instance(self.constraints, costs, self.clauses(), self.size, comments)
+        file.writelines(f"{line}\n" for line in LINES[format](instance))
+
+    @checked
+    def save(self, path: FilePath, format: InstanceFormat | None = None) -> None:
+        """Write the search for a cheapest implicant to a file, for another solver.
+
+        Comments map each variable to its cut or attribute, and `read_answer` goes by them.
+
+        Parameters
+        ----------
+        path : str or path
+            The file.
+        format : {"wcnf", "wcnf2022", "cnf", "hgr", "opb", "lp", "mps"}, optional
+            By default that of the extension. "wcnf2022" is the layout with no `p` line, and "cnf"
+            has the hard clauses alone. PACE's "hgr" takes no costs, and no pair that needs several
+            attributes.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> rb.reduct_formula(rb.load_example("nguyen")).absorb().save("nguyen.hgr")
+        >>> Path("nguyen.hgr").read_text().splitlines()[-3:]
+        ['p hs 3 2', '2', '1 3']
+        """
+        chosen = format_of(path, format)
+        with replacing(path) as file:
+            self.write(file, chosen)
+
     def __str__(self) -> str:
         lines = [self._line(*row) for row in islice(self.constraints.rows(), SHOWN)]
         if len(self) > SHOWN:
@@ -153,16 +203,25 @@ class Formula(Generic[Implicant]):
         return " &\n".join(lines) or "true"
 
     def _line(self, ranges: list[range], demand: int) -> str:
-        def either(variables: Iterable[int]) -> str:
+        def any_of(variables: Iterable[int]) -> str:
             return listed((self.variables[v] for v in variables), SHOWN, " | ")
 
         if demand == 1:
-            return f"({either(v for span in ranges for v in span)})"
-        return f"at least {demand} of {{{'; '.join(map(either, ranges))}}}"
+            return f"({any_of(v for span in ranges for v in span)})"
+        return f"at least {demand} of {{{'; '.join(map(any_of, ranges))}}}"
 
     def __repr__(self) -> str:
         sizes = f"{counted(len(self), 'constraint')} on {counted(len(self.variables), 'variable')}"
         return f"Formula of {sizes}\n{self}"
+
+
+def format_of(path: FilePath, given: InstanceFormat | None) -> InstanceFormat:
+    suffix = Path(path).suffix.lower()
+    usual = {f".{name}": name for name in LINES if name != "wcnf2022"}
+    allowed = [f".{given.removesuffix('2022')}", ".dimacs", ".txt"] if given else list(usual)
+    if suffix and suffix not in allowed:
+        raise InputError(f"cannot save this as {suffix}; use {either(allowed)}")
+    return given or usual.get(suffix, "wcnf")
 
 
 @dataclass

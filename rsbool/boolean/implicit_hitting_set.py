@@ -7,6 +7,7 @@ The working set is part of the problem, so a bound on it is a bound on the probl
 
 import numpy as np
 
+from rsbool.arrays import State
 from rsbool.boolean.bit_search import BitSearch
 from rsbool.boolean.constraints import NO_SUPPLY, Constraints, Problem
 from rsbool.boolean.effort import SLICE
@@ -37,22 +38,48 @@ class ImplicitHittingSet:
         self.racing = problem.scan_work < NO_SUPPLY
         self.proof: Proof | None = None
         self.proof_is_stale = False  # its constraints are known to have too cheap a cover
+        self._earlier_steps = 0  # before a checkpoint
 
     def run(self, known: Constraints | None) -> None:
         """Until the incumbent is proven. `known` are constraints to begin the working set with."""
-        try:
+        if not len(self.local):
             nothing = self.best.choice[:0]
             self.local.add(known or self.problem.violated(nothing, 4 * BATCH, self.effort))
             if self.racing and self.local.constraints.width.min(initial=WIDE) >= WIDE:
                 self.bit_credit = 0
-            if known or self.bit_credit == 0:  # no need to wait for a working set
-                self._try_to_prove(FIRST_TURN)
-            while not self.best.proven:
-                self._take_turns(max(FIRST_TURN, self.effort.steps // 4))
-        finally:
-            self._drop_proof()
-            self.bits.close()
-            self.best.working_set = self.local.constraints
+        if known or self.bit_credit == 0 or self._earlier_steps:  # there is a working set
+            self._try_to_prove(max(FIRST_TURN, self._earlier_steps // 8))
+        while not self.best.proven:
+            self._take_turns(max(FIRST_TURN, (self.effort.steps + self._earlier_steps) // 4))
+
+    def close(self) -> None:
+        self._drop_proof()
+        self.bits.close()
+        self.best.working_set = self.local.constraints
+
+    @property
+    def state(self) -> State:
+        """It is whole wherever the effort is asked."""
+        return {
+            "local": self.local.state,
+            "bits": self.bits.state,
+            "proof": self.proof.state if self.proof else None,
+            "race": [self.bit_share, self.bit_credit, bool(self.racing), self.proof_is_stale],
+            "steps": self.effort.steps + self._earlier_steps,
+        }
+
+    def resume(self, state: State) -> None:
+        self.local.resume(state["local"])
+        self._earlier_steps = state["steps"]
+        share, self.bit_credit, self.racing, self.proof_is_stale = state["race"]
+        self.bit_share = (share or 0.5) * self.prover.on_bit_sets
+        self.bit_credit = self.bit_credit if self.bit_share else -1.0
+        if earlier := state["proof"]:
+            working_set = Constraints(*earlier["constraints"])
+            self.proof = Proof(
+                self.problem.variables, working_set, self.prover, self.best.bound, earlier
+            )
+        self.bits.resume(state["bits"])
 
     def _take_turns(self, turn: int) -> None:
         gap = (self.best.cost - self.best.bound) / self.problem.variables.cost.min()

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Ints, State
 from rsbool.boolean.constraints import Clauses, Constraints
 from rsbool.boolean.effort import Effort, Limit
 
@@ -59,6 +59,17 @@ class Incumbent:
     @property
     def progress(self) -> Progress:
         return Progress(self.effort.seconds, self.cost, self.bound)
+
+    @property
+    def state(self) -> State:
+        names = "choice", "cost", "bound", "witnesses", "proven_by"
+        return {name: getattr(self, name) for name in names}
+
+    def resume(self, state: State) -> None:
+        if state["cost"] <= self.cost:
+            self.improve(state["choice"], state["cost"])
+        if state["bound"] >= self.bound:
+            self.raise_bound(state["bound"], state["witnesses"], state["proven_by"])
 
     def improve(self, choice: Ints, cost: int) -> None:
         self.choice, self.cost = choice, cost

@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Ints, State
 from rsbool.boolean.constraints import Constraints, Variables
 from rsbool.boolean.effort import Steps
 from rsbool.boolean.engines.branch.team import ALONE, Workers
@@ -24,7 +25,12 @@ class Proof:
     """Raises `bound` towards the least cost of a cover. On getting there it sets `cover`."""
 
     def __init__(
-        self, variables: Variables, constraints: Constraints, prover: Prover, known: int = 0
+        self,
+        variables: Variables,
+        constraints: Constraints,
+        prover: Prover,
+        known: int = 0,
+        earlier: State | None = None,
     ) -> None:
         self.bound, self._known, self.constraints = 0, known, max(len(constraints), 1)
         self.cover: Ints | None = None
@@ -33,6 +39,9 @@ class Proof:
         self.parts: list[Part] = []
         self._ceiling, self.exhausted = 0, False
         self._useful_work = self._idle_work = 0  # up to the last gain, and since
+        self._working_set, self._earlier = constraints, earlier
+        if earlier:
+            self._useful_work, self._idle_work = earlier["work"]
         self._steps = self._run(variables, constraints, prover)
 
     def advance(self, ceiling: int) -> int:
@@ -58,6 +67,16 @@ class Proof:
         """Whether the bound has had the time to settle."""
         return self.has_root and self._idle_work > self._useful_work // 2
 
+    @property
+    def state(self) -> State:
+        """Presolve repeats itself, so the same constraints give the same parts again."""
+        earlier_parts = self._earlier["parts"] if self._earlier else []
+        return {
+            "constraints": self._working_set.arrays,
+            "work": [self._useful_work, self._idle_work],
+            "parts": [part.state for part in self.parts] or earlier_parts,
+        }
+
     def close(self) -> None:
         self._steps.close()
 
@@ -67,11 +86,15 @@ class Proof:
         total = self.bound = variables.cost_of(forced)  # and every part's bound
         with ExitStack() as running:
             turns: deque[tuple[Part, Steps]] = deque()
-            for part in parts:
+            states = self._earlier["parts"] if self._earlier else []
+            for part, state in zip_longest(parts, states):
                 part.ceiling = self._ceiling
-                turns.append(
-                    (part, running.enter_context(closing(prover.search(part, prover.workers))))
-                )
+                if state:
+                    part.resume(state)
+                    total = self.bound = total + part.bound
+                if not (state and part.settled):
+                    search = running.enter_context(closing(prover.search(part, prover.workers)))
+                    turns.append((part, search))
             while turns and total < self._ceiling:
                 part, search = turns.popleft()
                 if not turns and total < self._known:  # no smaller budget need be refuted again

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 
-from rsbool.arrays import Flags, Ints
+from rsbool.arrays import Flags, Ints, State
 from rsbool.boolean.absorb import absorb
 from rsbool.boolean.constraints import Constraints, Variables
 from rsbool.boolean.effort import PYTHON_CALL, SLICE
@@ -34,6 +34,9 @@ class Part:
     cover: Ints | None = None  # the cheapest one found
     by_cores: int = 0  # the last bound that MaxSAT was first to reach
     relaxed: bool = False  # whether an engine's first, quick bound is in
+    # The tree that is under way, and the highest ceiling that it was made for
+    tree_state: Callable[[], State | None] = field(default=lambda: None)
+    tallest: int = 0
 
     @property
     def settled(self) -> bool:
@@ -41,6 +44,16 @@ class Part:
 
     def found(self, cover: Ints) -> None:
         self.cover, self.ceiling = cover, self.variables.cost_of(cover)
+
+    @property
+    def state(self) -> State:
+        names = "bound", "ceiling", "cover", "by_cores", "tallest"
+        return {name: getattr(self, name) for name in names} | {"tree": self.tree_state()}
+
+    def resume(self, state: State) -> None:
+        self.bound, self.ceiling, self.cover = state["bound"], state["ceiling"], state["cover"]
+        self.by_cores, self.tallest = state["by_cores"], state["tallest"]
+        self.tree_state = lambda: state["tree"]
 
     def over(self, kept: Flags, constraints: Constraints) -> Part:
         """A part with the given constraints, of whose variables only the kept ones remain."""

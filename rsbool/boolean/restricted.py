@@ -1,4 +1,6 @@
-"""A problem with groups that are required, forbidden, or free of cost."""
+"""A problem with groups that are required, forbidden or free, and variables fixed or barred."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,15 +14,29 @@ class Restricted:
     """A required group must hold a chosen variable, and a forbidden one must not. The variables
     of groups that cost nothing count as chosen without being in the choice.
 
-    The problem must be satisfiable without the forbidden groups.
+    So do the `fixed` ones. A variable that is not `allowed` stands for the nearest one below it
+    that is, which keeps every range in one piece; `meant` gives the true choice.
+
+    The problem must be satisfiable with what is left.
     """
 
-    def __init__(self, problem: Problem, costs: Ints, required: Flags, forbidden: Flags) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        costs: Ints,
+        required: Flags,
+        forbidden: Flags,
+        fixed: Ints,
+        allowed: Flags,
+    ) -> None:
         self._problem, self._forbidden = problem, forbidden
         group = problem.variables.group
         self.variables = Variables(group, np.where(costs > 0, costs, max(costs.max(initial=0), 1)))
-        self.free = np.flatnonzero(((costs == 0) & ~forbidden)[group])
+        self.gratis = np.flatnonzero(((costs == 0) & ~forbidden)[group] & allowed)
+        self._free = np.union1d(self.gratis, fixed)
         bounds = np.searchsorted(group, np.arange(len(costs) + 1)).astype(np.int32)
+        self._allowed = None if allowed.all() else np.flatnonzero(allowed)
+        self._bounds = bounds
         one_group = np.flatnonzero(required)[:, None] == np.arange(len(costs))
         demand, origin = (
             np.ones(len(one_group), np.int32),
@@ -37,22 +53,45 @@ class Restricted:
     def tightest(self, limit: int, effort: Effort) -> Clauses:
         """Those that no free variable is in. The others come up as they are violated."""
         found, count = self._problem.tightest(limit, effort), len(self.variables)
-        free, allowed = np.isin(np.arange(count), self.free), ~self._forbidden[self.variables.group]
+        free, allowed = (
+            np.isin(np.arange(count), self._free),
+            ~self._forbidden[self.variables.group],
+        )
         kept = ~(found.words & packed(free[None])).any(axis=1)
         return Clauses(
             found.words[kept] & packed(allowed[None]), found.demand[kept], found.origin[kept]
         )
 
+    def meant(self, choice: Ints) -> Ints:
+        """The allowed variables that these stand for, without the free ones."""
+        if self._allowed is not None:
+            group, allowed = self.variables.group, np.append(self._allowed, -1)
+            below = allowed[np.searchsorted(self._allowed, choice, "right") - 1]
+            choice = below[(below >= 0) & (group[below] == group[choice])]
+        return np.setdiff1d(choice, self._free)
+
     def violated(self, choice: Ints, limit: int, effort: Effort) -> Constraints:
-        choice = np.union1d(choice, self.free)
+        choice = np.union1d(self.meant(choice), self._free)
         violated = self._problem.violated(choice, limit, effort)
-        return self._reduced(Constraints.join([self._required.violated_by(choice), violated]))
+        return self.reduced(Constraints.join([self._required.violated_by(choice), violated]))
 
     def needs(self, choice: Ints, variable: int, effort: Effort) -> Constraints:
-        choice = np.union1d(choice, self.free)
-        violated = self._required.violated_by(choice[choice != variable])
-        return self._reduced(violated or self._problem.needs(choice, variable, effort))
+        rest = np.union1d(self.meant(choice[choice != variable]), self._free)
+        for lost in np.setdiff1d(self.meant(np.array([variable])), rest).tolist():
+            violated = self._required.violated_by(rest)
+            choice = np.union1d(rest, [lost])
+            return self.reduced(violated or self._problem.needs(choice, lost, effort))
+        return self._required[:0]
 
-    def _reduced(self, constraints: Constraints) -> Constraints:
-        hit = constraints.hit_by(self.free)
-        return constraints.only(~hit & ~self._forbidden, constraints.demand - hit.sum(axis=1))
+    def reduced(self, constraints: Constraints) -> Constraints:
+        """The problem's constraints as they are here. Those already met have no demand left."""
+        hit = constraints.hit_by(self._free)
+        left = constraints.only(~hit & ~self._forbidden, constraints.demand - hit.sum(axis=1))
+        if self._allowed is None:
+            return left
+        next_allowed = np.append(self._allowed, len(self.variables)).astype(np.int32)
+        low, high = (
+            next_allowed[np.searchsorted(self._allowed, end)] for end in (left.low, left.high)
+        )
+        high = np.minimum(high, self._bounds[1:])
+        return replace(left, low=low, high=high).only(left.present & (high > low), left.demand)

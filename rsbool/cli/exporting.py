@@ -1,4 +1,4 @@
-"""What `export` writes."""
+"""What `export` writes, and what `import` reads."""
 
 import sys
 from typing import Any
@@ -6,18 +6,22 @@ from typing import Any
 import click
 
 import rsbool as rb
+from rsbool.boolean.formula import format_of
 from rsbool.cli.run import Run
 from rsbool.errors import InputError
-from rsbool.io.dimacs import variable_map, write_dimacs
-from rsbool.io.files import replacing
+from rsbool.io.saved import extensions_for
 
 
-def show_export(run: Run) -> None:
-    given, suffix = run.options, run.output.suffix.lower() if run.output else ""
-    wanted = given["format"] or ("cnf" if suffix == ".cnf" else "wcnf")
-    run.saves(only=(f".{wanted}", ".dimacs", ".txt") if given["format"] else (".wcnf", ".cnf"))
-    if given["as_json"] and not run.output:
-        run.refuse(["format"], "with --json and no --output")
+def _formula(run: Run) -> rb.Formula[Any]:
+    given = run.options
+    if given["result"]:
+        run.refuse(["s", "problem", "absorb"], "with --result")
+        result = rb.load(given["result"])
+        if not isinstance(result, rb.CutResult | rb.ReductResult):
+            raise InputError(f"{given['result']} holds no result of a search for cuts or a reduct")
+        source = run.matrix if run.typed(*run.DISCERNING) else run.matrix.table
+        return rb.working_set(source, result, **run.typed("work_limit", "seed"))
+    run.refuse(["work_limit", "seed"], "without --result")
     has_cuts = given["s"] is not None or any(a.numeric for a in run.matrix.attributes)
     problem = given["problem"] or ("cuts" if has_cuts else "reduct")
     if problem == "reduct" and given["s"] is not None:
@@ -27,16 +31,28 @@ def show_export(run: Run) -> None:
         if problem == "cuts"
         else rb.reduct_formula(run.matrix)
     )
-    formula = formula.absorb() if given["absorb"] else formula
+    return formula.absorb() if given["absorb"] else formula
+
+
+def show_export(run: Run) -> None:
+    given = run.options
+    wanted = format_of(run.output or "", given["format"])
+    if given["as_json"] and not run.output:
+        run.refuse(["format"], "with --json and no --output")
+    formula = _formula(run)
     if run.output:
-        with replacing(run.output) as file:
-            write_dimacs(formula, file, wanted == "wcnf")
+        formula.save(run.output, wanted)
     elif not given["as_json"]:
-        write_dimacs(formula, sys.stdout, wanted == "wcnf")
-    size = formula.size
+        formula.write(sys.stdout, wanted)
+    size, problem = formula.size, "cuts" if "s" in formula.about else "reduct"
     written = (
         f"The {problem} formula has {size.variables:,} variables and {size.clauses:,} clauses."
     )
     run.note([*run.matrix.notes, written])
     if given["as_json"]:
-        click.echo(run.json({"problem": problem, **size._asdict(), "map": variable_map(formula)}))
+        click.echo(run.json({"problem": problem, **size._asdict(), "map": formula.variable_map}))
+
+
+def show_import(run: Run, instance: str, answer: str) -> None:
+    run.saves(*extensions_for(rb.ReductResult))
+    run.answer(lambda: rb.read_answer(run.matrix, instance, answer))

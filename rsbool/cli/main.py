@@ -98,6 +98,8 @@ def approx(table: str, **given: Any) -> None:
 @options.bins_option
 @options.erring
 @options.front
+@options.steering
+@options.checkpoints
 @options.terms
 @options.listing
 @options.searching
@@ -123,7 +125,8 @@ def cuts(table: str, **given: Any) -> None:
 @options.front
 @options.terms
 @options.listing
-@click.option("--start", metavar="FILE", help="Go on from a result saved before rows were added.")
+@click.option("--start", metavar="A,B|FILE", help="Begin from these attributes, or a saved result.")
+@options.checkpoints
 @click.option("--count", is_flag=True, help="Count the reducts.")
 @click.option("--core", is_flag=True, help="Show the attributes that every reduct holds.")
 @click.option("--population", type=click.IntRange(1), metavar="N", help="List N varied reducts.")
@@ -239,6 +242,8 @@ def rank(table: str, **given: Any) -> None:
 @click.option("--reducts", is_flag=True, help="Count the reducts that survive the cuts.")
 @click.option("--accuracy", is_flag=True, help="Cross-validate rules on each method's answers.")
 @click.option("--clean-timings", is_flag=True, help="Reuse nothing between values of s.")
+@click.option("--summary", is_flag=True, help="Show tables against methods, with tests.")
+@click.option("--save-results", metavar="FOLDER", help="Save each answer as a file of its own.")
 @click.option("--store", metavar="FOLDER", help="Keep finished cells there, and resume from them.")
 @options.searching
 @options.reading
@@ -266,7 +271,10 @@ def compare(tables: tuple[str, ...], **given: Any) -> None:
 @options.discerning
 @options.printing
 def verify(table: str, result: str, **given: Any) -> None:
-    """Check a saved result and its lower bound, trusting no code of the search."""
+    """Check a saved result and its lower bound, trusting no code of the search.
+
+    For a saved study, TABLE is the folder of its tables.
+    """
     from rsbool.cli.verifying import show_verification
 
     if not show_verification(table, result, given):
@@ -296,7 +304,7 @@ def certify(table: str, result: str, **given: Any) -> None:
 @options.searching
 @options.printing
 def solve(wcnf: str, **given: Any) -> None:
-    """Solve a covering instance given as a monotone WCNF file."""
+    """Solve a covering instance given as a monotone WCNF file, or as PACE's .hgr."""
     run = _start((), given, also_read=(wcnf,))
     run.saves()
     run.answer(lambda: rb.solve_wcnf(wcnf, **run.typed(*run.SEARCH)))
@@ -312,16 +320,19 @@ def solve(wcnf: str, **given: Any) -> None:
 )
 @click.option(
     "--format",
-    type=click.Choice(["wcnf", "cnf"]),
-    help="[default: wcnf, unless the output ends in .cnf]",
+    type=options.one_of(choices.InstanceFormat),
+    help="[default: by the output's extension, or wcnf]",
 )
+@click.option("--result", metavar="FILE", help="Write the small working set of this saved result.")
+@click.option("--work-limit", type=float, metavar="UNITS", help="For growing that.  [default: 1e6]")
+@click.option("--seed", type=int, default=0, help="For growing that.")
 @click.option("--absorb", is_flag=True, help="Drop the constraints that others imply.")
 @options.reading
 @options.discerning
 @click.option("-o", "--output", metavar="FILE", help="[default: standard output]")
 @click.option("--json", "as_json", is_flag=True, help="Print sizes and the variable map as JSON.")
 def export(table: str, **given: Any) -> None:
-    """Write a discernibility function as DIMACS, for other solvers.
+    """Write a discernibility function, or its hard part, for other solvers.
 
     Comment lines map each variable to its cut or attribute.
     """
@@ -329,6 +340,21 @@ def export(table: str, **given: Any) -> None:
     from rsbool.cli.exporting import show_export
 
     show_export(run)
+
+
+@main.command("import")
+@options.table_argument
+@click.argument("instance")
+@click.argument("answer")
+@options.reading
+@options.discerning
+@options.printing
+def import_answer(table: str, instance: str, answer: str, **given: Any) -> None:
+    """Check another solver's ANSWER to an exported INSTANCE, and show its cuts or attributes."""
+    run = _start((table,), given, also_read=(instance, answer))
+    from rsbool.cli.exporting import show_import
+
+    show_import(run, instance, answer)
 
 
 @main.command()

@@ -225,6 +225,24 @@ erring = _together(
     weights_option,
 )
 
+_CUTS = "A=1.5:2.5,B=3|FILE"
+
+steering = _together(
+    click.option("--fixed", metavar=_CUTS, help="Cuts that the answer must hold."),
+    click.option("--candidates", metavar=_CUTS, help="These attributes get no other cuts."),
+    click.option("--start", metavar=_CUTS, help="Cuts to begin from."),
+    click.option("--ties", type=one_of(choices.Ties), help="Which of the smallest sets to take."),
+)
+
+checkpoints = _together(
+    click.option(
+        "--checkpoint", metavar="FILE", help="Keep the search's state there, and go on from it."
+    ),
+    click.option(
+        "--checkpoint-every", type=float, default=10, metavar="SECONDS", help="[default: 10]"
+    ),
+)
+
 front = _together(
     click.option("--front", is_flag=True, help="Find the fewest errors for each size."),
     click.option("--max-size", type=int, help="The last size of the front."),

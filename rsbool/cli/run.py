@@ -13,18 +13,21 @@ from typing import Any, TypeVar, cast
 import click
 from click.core import ParameterSource
 
+from rsbool.atomic import replacing, write_bytes
 from rsbool.cli import display
 from rsbool.cli.display import ListWriter, tally
+from rsbool.cuts.cut_set import CutsLike
 from rsbool.cuts.discretize import TAKES
 from rsbool.cuts.preparation import Discretize, discretized
+from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Discernibility
 from rsbool.discernibility.settings import has_marks
 from rsbool.errors import InputError, Interrupted
 from rsbool.io import results
 from rsbool.io.exports import latex_table
-from rsbool.io.files import read_bytes, refuse_to_replace, replacing, write_bytes
+from rsbool.io.files import read_bytes, refuse_to_replace
 from rsbool.io.formats.delimited import csv_text
-from rsbool.io.saved import Savable, check_extension, load_cuts, save
+from rsbool.io.saved import Savable, check_extension, load, load_cuts, save
 from rsbool.io.tables import DECLARED, load_example, read_table, table_files
 from rsbool.search.options import OPTIONS
 from rsbool.search.stream import Stream
@@ -66,6 +69,7 @@ class Run:
     """One call of a command."""
 
     SEARCH = OPTIONS
+    DISCERNING = "attributes", "preserve", "beta", "missing", "similarity", "dominance", "prefer"
 
     def __init__(
         self,
@@ -80,9 +84,18 @@ class Run:
         # Only a study takes a folder.
         files = [f for p in paths for f in (table_files(p) if "kinds" in options else [(p, "")])]
         inputs = [*(str(path) for path, _ in files), *also_read]
-        inputs += [options.get(name) or "" for name in ("discretize", "kinds")]
+        inputs += [
+            options.get(name) or ""
+            for name in ("discretize", "kinds", "result", "fixed", "candidates")
+        ]
         for output in filter(None, [self.output, options.get("plot"), *also_written]):
             _check_output(Path(output), inputs)
+        if (
+            self.output
+            and options.get("checkpoint")
+            and self.output.resolve() == Path(options["checkpoint"]).resolve()
+        ):
+            raise InputError("--output and --checkpoint name the same file")
         if options.get("plot"):
             import_module("rsbool.plots.canvas").picture_format(options["plot"])
         if unused := self._kinds.keys() - {name.removeprefix(EXAMPLE) for _, name in files}:
@@ -155,6 +168,10 @@ class Run:
             raise InputError("a column of weights is for one table")
         return {"weights": cells_of(self.matrix.table, self._weight_column).to_numpy()}
 
+    def cuts(self, *names: str) -> dict[str, Any]:
+        """Those of these options that were given, each as a saved file or as A=1.5:2,B=3."""
+        return {name: _cuts(text) for name, text in self.typed(*names).items()}
+
     def pick(self, *names: str) -> dict[str, Any]:
         return {name: self.options[name] for name in names}
 
@@ -203,6 +220,8 @@ class Run:
         document = self.json({**answer.to_dict(), "notes": answer.notes}) if wanted else ""
         click.echo(document if self.options["as_json"] else printable(answer.report()))
         if self.output:
+            if isinstance(answer, Comparison):  # its tables' paths start from its own folder
+                document = self.json(answer.to_dict(self.output.parent))
             _save(answer, document, self.output, self.matrices)
 
     def show_stream(
@@ -247,9 +266,11 @@ class Run:
             click.echo(printable(f"Note: {note}"), err=True)
 
     def json(self, answer: dict[str, Any]) -> str:
-        display = ("output", "plot", "scheduler", "as_json", "progress")
+        display = ("output", "plot", "scheduler", "as_json", "progress", "checkpoint")
         settings = {name: value for name, value in self.options.items() if name not in display}
         command = str(click.get_current_context().command.name)
+        if command == "import":  # so that it loads and verifies as any result does
+            command = "cuts" if "cuts" in answer else "reducts"
         tables = answer.get("tables") or [matrix.record for matrix in self.matrices]
         return results.as_json(command, answer, tables=tables, settings=settings)
 
@@ -271,6 +292,18 @@ def _save(
         write_bytes(path, (csv_text if suffix == ".csv" else latex_table)(answer.rows).encode())
     else:
         save(cast(Savable, answer), path, matrices[0])
+
+
+def _cuts(text: str) -> CutsLike:
+    if "=" not in text or Path(text).is_file():
+        found = load(text)
+        return found if isinstance(found, CutResult) else load_cuts(text)
+    cuts: dict[str, list[Any]] = {}
+    for name, sign, values in (item.rpartition("=") for item in text.split(",")):
+        if not sign:
+            raise InputError(f"write cuts as A=1.5:2.5,B=3, or name a saved file; got {text!r}")
+        cuts.setdefault(name.strip(), []).extend(filter(None, map(str.strip, values.split(":"))))
+    return cuts
 
 
 def _check_output(output: Path, inputs: list[str]) -> None:

@@ -1,12 +1,13 @@
 """Which function each option of `cuts` and `reducts` calls, and how its answer looks."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import rsbool as rb
 from rsbool.cli.display import Shown, braced, tally
 from rsbool.cli.run import Run
-from rsbool.cuts.discretize import unused_by
+from rsbool.cuts.discretize import TAKES, unused_by
 from rsbool.cuts.preparation import taken_by
 from rsbool.errors import Interrupted
 from rsbool.io.saved import extensions_for
@@ -15,6 +16,7 @@ from rsbool.wording import aligned, counted
 
 _LIMITS = ("time_limit", "work_limit", "progress")
 _ERROR_SEARCH = ("method", "weights", "seed", *_LIMITS)
+_RESUMING = ("start", "checkpoint", "checkpoint_every")
 _RESTRICTIONS = ("costs", "required", "forbidden")
 
 # The modes that give one answer, and its kind if that is no result
@@ -22,9 +24,9 @@ _KINDS = {"method": None, "epsilon": None, "size": None, "front": rb.Front}
 _CUT_MODES = {
     "minimum": ("all", "limit", *_LIMITS),
     "all": ("max_length", "limit", *_LIMITS),
-    "size": _ERROR_SEARCH,
-    "front": ("max_size", *_ERROR_SEARCH),
-    "method": ("bins", "max_errors", "weights", *_RESTRICTIONS, *Run.SEARCH),
+    "size": ("fixed", "candidates", *_ERROR_SEARCH),
+    "front": ("max_size", "fixed", "candidates", *_ERROR_SEARCH),
+    "method": ("bins", *TAKES["exact"]),
 }
 
 
@@ -40,6 +42,7 @@ def _fewest_errors(run: Run, find: Callable[..., Any]) -> Any:
     for_cuts = taken_by(run.discretization()) if "discretize" in run.options else ()
     run.refuse(sorted(unused - set(for_cuts)), "with this --method")
     given = run.typed("size", "max_size", "method", *({"seed", *_LIMITS} - unused)) | run.weights
+    given |= run.cuts("fixed", "candidates")
     return run.answer(lambda: find(run.matrix, **given))
 
 
@@ -59,7 +62,7 @@ def show_cuts(run: Run) -> None:
         return
     method = run.options["method"]
     run.refuse(unused_by(method), f"with --method {method}")
-    given = run.typed(*_CUT_MODES[mode]) | run.weights
+    given = run.typed(*_CUT_MODES[mode]) | run.weights | run.cuts("fixed", "candidates", "start")
     result = run.answer(lambda: rb.find_cuts(run.matrix, method, s, **given))
     if run.options["plot"] and method == "exact":
         left, right = rb.plots.new_axes(2)
@@ -82,19 +85,30 @@ _REDUCT_MODES = {
     "epsilon": ("method", *_LIMITS),
     "size": ("plot", *_ERROR_SEARCH),
     "front": ("max_size", "plot", *_ERROR_SEARCH),
-    "method": (*_RESTRICTIONS, "redundancy", "max_errors", "weights", "start", "plot", *Run.SEARCH),
+    "method": (
+        *_RESTRICTIONS,
+        "redundancy",
+        "max_errors",
+        "weights",
+        *_RESUMING,
+        "plot",
+        *Run.SEARCH,
+    ),
 }
 
 
 def show_reducts(run: Run) -> None:
     given, for_cuts = run.options, taken_by(run.discretization())
     mode = run.mode(_REDUCT_MODES, besides=for_cuts)
-    unused = {"bins", *(["start", *EXACT_ONLY] if given["method"] == "greedy" else [])}
+    unused = {"bins", *([*_RESUMING, *EXACT_ONLY] if given["method"] == "greedy" else [])}
     run.refuse(sorted(unused - set(for_cuts)), "with this --method and --discretize")
     if mode == "select" and not isinstance(run.discretization(), str):
         run.refuse(["preserve"], "with --select")
     run.saves(*extensions_for(_KINDS[mode] or rb.ReductResult) if mode in _KINDS else ())
-    start = {"start": rb.load(given["start"])} if given["start"] else {}
+    start = run.typed(*_RESUMING)
+    if text := start.get("start"):
+        is_saved = Path(text).is_file() or text.lower().endswith(".json")
+        start["start"] = rb.load(text) if is_saved else [name.strip() for name in text.split(",")]
     run.discretize()
     matrix, bounds = run.matrix, run.typed("max_length", "limit") | _stream_limits(run)
     search = run.typed(*(STOPPING if given["method"] == "greedy" else Run.SEARCH))

@@ -1,22 +1,33 @@
 """What `compare` calls."""
 
+import click
+
 import rsbool as rb
 from rsbool.cli.run import Run
 from rsbool.errors import InputError
 from rsbool.study.comparison import EXTENSIONS
+from rsbool.wording import printable
 
-_STUDY = ("reducts", "accuracy", "clean_timings", "store")
+_STUDY = ("reducts", "accuracy", "clean_timings", "store", "size", "max_errors")
 
 
 def show_comparison(run: Run) -> None:
     given = run.options
     run.saves(*EXTENSIONS)
-    settings = run.pick(*_STUDY) | run.typed(*Run.SEARCH)
+    if given["as_json"]:
+        run.refuse(["summary"], "with --json")
+    settings = run.pick(*_STUDY) | run.typed(*Run.SEARCH) | run.weights
     settings |= {name: given[name] for name in ("methods", "problems") if given[name]}
     if not all(seed.isdecimal() for seed in given["seeds"]):
         raise InputError("--seeds takes whole numbers, such as 0,1,2")
     seeds = list(map(int, given["seeds"])) or None
     study = run.answer(lambda: rb.compare(run.matrices, given["s"] or "k", seeds=seeds, **settings))
+    if given["summary"]:
+        click.echo(
+            printable("".join(f"\n{summary.text()}" for summary in study.summaries)), nl=False
+        )
+    if given["save_results"]:
+        study.save_results(given["save_results"])
     if given["plot"]:
         from rsbool import plots
 

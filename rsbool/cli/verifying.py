@@ -1,20 +1,21 @@
 """What `verify` and `certify` call, and how they find the table that a result is about."""
 
-from dataclasses import replace
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
 import rsbool as rb
-from rsbool.cli.run import Run
+from rsbool.cli.run import EXAMPLE, Run
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.errors import InputError
-from rsbool.io.saved import read_document
+from rsbool.io.saved import STUDY, read_document
 from rsbool.search.question import Question
-from rsbool.study.verify import as_solved, validated
+from rsbool.study.checking import as_solved
+from rsbool.study.keeping import narrowed, reading_for
+from rsbool.study.verify import validated
 
-_ASKED = ("attributes", "preserve", "beta", "missing", "similarity", "dominance", "prefer")
+_ASKED = Run.DISCERNING
 _OF_THE_CHECK = (
     "time_limit",
     "progress",
@@ -29,6 +30,8 @@ _OF_THE_CHECK = (
 
 def show_verification(table: str, result: str, given: dict[str, Any]) -> bool:
     """The table is read as it was for the result, except for options given now."""
+    if read_document(result)["format"] == STUDY:
+        return _show_study(table, result, given)
     claimed, settings = validated(result), read_document(result).get("settings")
     question = (next(iter(claimed)) if isinstance(claimed, rb.Front) else claimed).question
     context = click.get_current_context()
@@ -47,7 +50,7 @@ def show_verification(table: str, result: str, given: dict[str, Any]) -> bool:
         run.refuse(["bins"], "without --discretize")
     try:
         if question and not settings:
-            run.matrices = [rb.Discernibility(_narrowed(run.matrix.table, question))]
+            run.matrices = [rb.Discernibility(narrowed(run.matrix.table, question))]
         if not question or question.discretized_by is None or "discretize" in typed:
             run.discretize()
     except (TypeError, AttributeError) as error:
@@ -64,28 +67,29 @@ def show_verification(table: str, result: str, given: dict[str, Any]) -> bool:
     return bool(run.answer(lambda: rb.verify(source, result, **checks)))
 
 
+def _show_study(tables: str, path: str, given: dict[str, Any]) -> bool:
+    if "path" in given:
+        raise InputError("certify takes one result, and a study holds many; use its save_results")
+    run = Run([], given, [tables, path])
+    run.saves()
+    run.refuse(
+        sorted(given.keys() - {"time_limit", "progress", "output", "as_json"}), "for a study"
+    )
+    study = rb.load(path)
+    source = None if tables.startswith(EXAMPLE) else tables
+    return bool(run.answer(lambda: study.verify(source, **run.pick("time_limit", "progress"))))
+
+
 def _as_found(
     question: Question, settings: dict[str, Any], given: dict[str, Any]
 ) -> dict[str, Any]:
     """The options that make the table that the result is about."""
     if settings:
         return {n: value for n, value in settings.items() if n in given and n not in _OF_THE_CHECK}
-    symbolic = [name for name, kind in question.kinds.items() if kind == "symbolic"]
-    read = {"symbolic": symbolic, "unused": [], "na_values": [], **(question.read or {})}
-    read["keep"] = [*question.kinds, *read.pop("unused")]
-    roles = {"decision": question.decision, "no_decision": question.decision is None}
-    return {**roles, **read, "missing": question.missing}
-
-
-def _narrowed(table: rb.DecisionTable, question: Question) -> rb.DecisionTable:
-    """Without the columns that were ignored when the result was found."""
-    if question.read is None:
-        return table
-    names = {*question.kinds, *question.read["unused"]}
-    rows = [a for a, name in enumerate(table.names) if name in names]
-    attributes, marks = tuple(table.attributes[a] for a in rows), table.marks
-    marks = None if marks is None else marks[rows]
-    return replace(table, attributes=attributes, codes=table.codes[rows], marks=marks)
+    return reading_for(question) | {
+        "no_decision": question.decision is None,
+        "missing": question.missing,
+    }
 
 
 def _with_settings(

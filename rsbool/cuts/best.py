@@ -2,6 +2,7 @@
 
 from rsbool.arguments import checked, refuse_unused
 from rsbool.choices import BestCutMethod
+from rsbool.cuts.cut_set import CutsLike
 from rsbool.cuts.problem import CutProblem
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source
@@ -19,6 +20,8 @@ def best_cuts(
     *,
     method: BestCutMethod = "exact",
     weights: Weighting = None,
+    fixed: CutsLike = (),
+    candidates: CutsLike | None = None,
     time_limit: TimeLimit = "auto",
     work_limit: float | None = None,
     seed: int = 0,
@@ -36,6 +39,7 @@ def best_cuts(
         The most cuts. The answer has none that it can spare.
     $best_cut_method
     $weights
+    $steering
     $error_search
 
     Returns
@@ -55,7 +59,8 @@ def best_cuts(
     """
     if method != "exact":
         refuse_unused(best_cuts, locals(), [*EXACT_ONLY, "time_limit"], f"with method {method!r}")
-    driver, problem = Driver(Options.among(locals()), method == "exact"), CutProblem(table)
+    driver = Driver(Options.among(locals()), method == "exact")
+    problem = CutProblem(table, fixed=fixed, candidates=candidates)
     answer = ErrorQuestions(problem, weights, method, driver).best(size)
     return driver.finish(CutResult.with_errors(problem, *answer))
 
@@ -67,6 +72,8 @@ def cut_front(
     *,
     method: BestCutMethod = "exact",
     weights: Weighting = None,
+    fixed: CutsLike = (),
+    candidates: CutsLike | None = None,
     time_limit: TimeLimit = "auto",
     work_limit: float | None = None,
     seed: int = 0,
@@ -84,6 +91,7 @@ def cut_front(
         The last size; by default the first at which the errors reach their floor.
     $best_cut_method
     $weights
+    $steering
     $error_search
 
     Returns
@@ -102,7 +110,8 @@ def cut_front(
     """
     if method != "exact":
         refuse_unused(cut_front, locals(), EXACT_ONLY, f"with method {method!r}")
-    driver, problem = Driver(Options.among(locals()), method == "exact"), CutProblem(table)
+    driver = Driver(Options.among(locals()), method == "exact")
+    problem = CutProblem(table, fixed=fixed, candidates=candidates)
     answers = ErrorQuestions(problem, weights, method, driver).front(max_size)
     results = [CutResult.with_errors(problem, *answer) for answer in answers]
     return driver.finish(Front.of(results, "cuts", driver.effort))

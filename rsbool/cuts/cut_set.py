@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Protocol, cast, overload, runtime_checkable
 import numpy as np
 import pandas as pd
 
+import rsbool.sql as sql
 from rsbool.arguments import checked
 from rsbool.arrays import Ints
 from rsbool.docstrings import documented
@@ -164,6 +165,11 @@ class CutSet:
     def saw_labels_of(self, table: DecisionTable) -> bool:
         return self._taught_by is not None and self._taught_by == table.fingerprint
 
+    @property
+    def named(self) -> list[str]:
+        """Those that it names, with or without cuts."""
+        return list(self._values)
+
     def __len__(self) -> int:
         return sum(map(len, self._values.values()))
 
@@ -213,6 +219,37 @@ class CutSet:
         1        a2  6.5
         """
         return pd.DataFrame(list(self), columns=["attribute", "cut"])
+
+    @checked
+    def to_sql(self, numbered: bool = False) -> str:
+        """Write the cuts as standard SQL that discretizes a table as `apply` does.
+
+        Cuts on dates and times are refused.
+
+        Parameters
+        ----------
+        numbered : bool, default False
+            Whether to give the numbers of the intervals, from 0, in place of their text.
+
+        Returns
+        -------
+        str
+            A list for SELECT, with a CASE expression for each attribute that the set names.
+
+        Examples
+        --------
+        >>> print(rb.CutSet({"x": [3.5]}).to_sql())
+        CASE WHEN "x" < 3.5 THEN '(-inf, 3.5)' WHEN "x" IS NOT NULL THEN '[3.5, inf)' END AS "x"
+        """
+        if not self._values:
+            raise InputError("the cut set names no attribute, so there is nothing to select")
+        cases = []
+        for name, cuts in self._values.items():
+            column, names = sql.identifier(name), interval_names(cuts)
+            tests = [*(f"{column} < {sql.literal(cut)}" for cut in cuts), f"{column} IS NOT NULL"]
+            answers = map(sql.literal, range(len(names)) if numbered else names)
+            cases.append(f"{sql.case(zip(tests, answers, strict=True))} AS {column}")
+        return ",\n".join(cases)
 
     def to_saved(self) -> dict[str, Any]:
         uncut = [name for name, values in self._values.items() if not values]

@@ -7,10 +7,11 @@ import numpy as np
 
 from rsbool.arguments import changed, checked, refuse_unused
 from rsbool.arrays import Ints
+from rsbool.atomic import FilePath
 from rsbool.boolean.effort import checkpoint
-from rsbool.choices import CutMethod, Engine
+from rsbool.choices import CutMethod, Engine, Ties
 from rsbool.cuts.check import undiscerned_pairs
-from rsbool.cuts.cut_set import Cut
+from rsbool.cuts.cut_set import Cut, CutsLike
 from rsbool.cuts.entropy import entropy_splits
 from rsbool.cuts.local_md import local_md_variables
 from rsbool.cuts.md import md_cuts
@@ -18,6 +19,7 @@ from rsbool.cuts.optimal import cuts_within, optimal_cuts
 from rsbool.cuts.problem import CutProblem, S
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source
+from rsbool.search.checkpoint import INTERVAL
 from rsbool.search.costs import Costs
 from rsbool.search.driver import Driver
 from rsbool.search.errors.questions import refuse_with_errors
@@ -25,12 +27,13 @@ from rsbool.search.errors.weights import Weighting
 from rsbool.search.options import OPTIONS, STOPPING, Options, ShowProgress, TimeLimit
 from rsbool.table.names import Names
 
-_BUDGET = "max_errors", "weights"
+_STEERING = "max_errors", "weights", "fixed", "candidates"
+_EXACT = "start", "ties", "costs", "required", "forbidden", "checkpoint", "checkpoint_every"
 # The arguments of `find_cuts` that each method takes, besides s.
 TAKES: dict[CutMethod, tuple[str, ...]] = {
-    "exact": ("costs", "required", "forbidden", *_BUDGET, *OPTIONS),
-    "md": (*_BUDGET, *STOPPING),
-    "greedy": (*_BUDGET, "progress"),
+    "exact": (*_EXACT, *_STEERING, *OPTIONS),
+    "md": (*_STEERING, *STOPPING),
+    "greedy": (*_STEERING, "progress"),
     "local-md": STOPPING,
     "mdlp": STOPPING,
     "width": ("bins", *STOPPING),
@@ -51,9 +54,15 @@ def find_cuts(
     bins: int = 5,
     max_errors: float | None = None,
     weights: Weighting = None,
+    fixed: CutsLike = (),
+    candidates: CutsLike | None = None,
+    start: CutsLike | None = None,
+    ties: Ties | None = None,
     costs: Costs | None = None,
     required: Names = (),
     forbidden: Names = (),
+    checkpoint: FilePath | None = None,
+    checkpoint_every: float = INTERVAL,
     time_limit: TimeLimit = "auto",
     work_limit: float | None = None,
     engine: Engine = "auto",
@@ -64,16 +73,16 @@ def find_cuts(
 ) -> CutResult:
     """Find cuts by any of the methods.
 
-    Only "exact" takes `costs`, `required`, `forbidden`, `work_limit`, `engine`, `seed`,
-    `n_jobs` and `scheduler`. An argument that has no effect with the chosen method is refused.
+    "exact", "md" and "greedy" take `max_errors`, `fixed` and `candidates`, and only "exact" the
+    other arguments of a search. An argument that has no effect with the chosen method is refused.
 
     Parameters
     ----------
     $table
     method : {"exact", "md", "greedy", "local-md", "mdlp", "width", "frequency"}, default "exact"
         "exact" is `optimal_cuts`, and "md" is `md_cuts`. "greedy" always adds the cut that
-        leaves the fewest errors, by default down to their floor. These three take `max_errors`;
-        the heuristics then always go to their end. "local-md" splits each block of
+        leaves the fewest errors, by default down to their floor. With `max_errors` a heuristic
+        always goes to its end. "local-md" splits each block of
         objects by its own best cut, recursively. "mdlp" splits each attribute by entropy, with
         Fayyad and Irani's stop. "width" and "frequency" make `bins` intervals of equal width,
         or of about equal frequency. For these last four, `s` only decides whether the status
@@ -81,7 +90,12 @@ def find_cuts(
     $s
     $bins
     $max_errors
+    $steering
+    start : cuts, optional
+        For the exact search to begin from.
+    $ties
     $restrictions
+    $checkpoint
     $auto_time_limit
     $solver
 
@@ -110,7 +124,9 @@ def find_cuts(
     if method == "greedy" or (method == "md" and max_errors is not None):
         refuse_unused(find_cuts, given, ["time_limit"], "on a heuristic with max_errors")
         driver = Driver(Options.among(given), exact=False)
-        return cuts_within(CutProblem(table, s), max_errors, weights, method, driver)
+        return cuts_within(
+            CutProblem(table, s, None, fixed, candidates), max_errors, weights, method, driver
+        )
     refuse_with_errors(find_cuts, given)
     if method in ("exact", "md"):
         passed = {

@@ -9,7 +9,7 @@ import numpy as np
 from rsbool.arguments import checked, refuse_unused
 from rsbool.arrays import Ints
 from rsbool.boolean.incumbent import Incumbent
-from rsbool.boolean.pruning import prune_last_first
+from rsbool.cuts.cut_set import CutsLike
 from rsbool.cuts.problem import CutProblem, S
 from rsbool.cuts.result import CutResult, Step
 from rsbool.discernibility.matrix import Source
@@ -23,6 +23,8 @@ def md_cuts(
     table: Source,
     s: S = None,
     *,
+    fixed: CutsLike = (),
+    candidates: CutsLike | None = None,
     ties: Literal["first", "random"] = "first",
     prune: bool = True,
     seed: int = 0,
@@ -38,6 +40,7 @@ def md_cuts(
     ----------
     $table
     $s
+    $steering
     ties : {"first", "random"}, default "first"
         "first" prefers the first attribute, then the lowest cut.
     prune : bool, default True
@@ -71,18 +74,19 @@ def md_cuts(
     if ties == "first":
         refuse_unused(md_cuts, locals(), ["seed"], "unless ties='random'")
     driver = Driver(Options.among(locals()))
-    problem = CutProblem(table, s)
+    problem = CutProblem(table, s, fixed=fixed, candidates=candidates)
     taken: dict[int, int] = {}
     choice: Ints | None = None
     with driver.counting("cuts", taken.__len__):
         problem.notes  # noqa: B018  (now, so that they cannot delay a stop)
+        problem.restrictions.restrict(problem)
         taken.update(md_steps(problem, driver.options.random() if ties == "random" else None))
         choice = np.array(sorted(taken), np.int64)
-        choice = prune_last_first(problem, taken) if prune else choice
+        choice = problem.restrictions.pruned(problem, taken) if prune else choice
     kept = set(taken if choice is None else choice.tolist())
     steps = tuple(Step(*problem.cut(v), pairs, v in kept) for v, pairs in taken.items())
     if choice is None:
-        cuts = problem.cut_set(map(problem.cut, taken))
+        cuts = problem.cuts_of(np.array(list(taken), np.int64))
         result = CutResult.of_any(problem, cuts, False, "md", driver.effort)
     else:
         forced = prune and not driver.effort.stopped_by and problem.forced is not None
@@ -98,5 +102,7 @@ def md_steps(
     if len(problem.variables):
         restrictions = problem.restrictions
         counter = problem.matrix.relation.cut_gains(problem.separators)
+        for variable in problem.fixed.tolist():
+            counter.take(variable)
         required = reversed(restrictions.first_picks(problem))
         yield from greedy(counter, restrictions.for_greedy(problem), required, random)

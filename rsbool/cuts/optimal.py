@@ -2,22 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
 
 from rsbool.arguments import checked
 from rsbool.arrays import Ints
+from rsbool.atomic import FilePath
 from rsbool.boolean.incumbent import Incumbent
 from rsbool.boolean.pruning import prune_last_first
-from rsbool.choices import Engine
+from rsbool.choices import Engine, Ties
+from rsbool.cuts.cut_set import CutsLike, cut_list
+from rsbool.cuts.fewest_attributes import FewestAttributes
+from rsbool.cuts.margin import Margins
 from rsbool.cuts.md import md_steps
 from rsbool.cuts.problem import CutProblem, S
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source, as_matrix
-from rsbool.search.cheapest import cheapest
+from rsbool.search.cheapest import Earlier, cheapest
+from rsbool.search.checkpoint import INTERVAL, Checkpoint
 from rsbool.search.costs import Costs, Restrictions
 from rsbool.search.driver import Driver
 from rsbool.search.errors.questions import ErrorQuestions, allows_no_error, refuse_with_errors
 from rsbool.search.errors.weights import Weighting
 from rsbool.search.options import DEFAULT_TIME_LIMIT, Options, ShowProgress
+from rsbool.search.progress import bounds
 from rsbool.search.result import Status
 from rsbool.table.names import Names
 
@@ -29,9 +39,15 @@ def optimal_cuts(
     *,
     max_errors: float | None = None,
     weights: Weighting = None,
+    fixed: CutsLike = (),
+    candidates: CutsLike | None = None,
+    start: CutsLike | None = None,
+    ties: Ties | None = None,
     costs: Costs | None = None,
     required: Names = (),
     forbidden: Names = (),
+    checkpoint: FilePath | None = None,
+    checkpoint_every: float = INTERVAL,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     work_limit: float | None = None,
     engine: Engine = "auto",
@@ -45,14 +61,20 @@ def optimal_cuts(
     That is a shortest prime implicant of `cut_formula` or, with `costs`, a cheapest one. The
     problem is NP-hard for s > 1. An implicit hitting set algorithm improves the answer of the
     MD heuristic, and raises a lower bound until the two meet. With `max_errors` it is the search of
-    `best_cuts` instead, which takes no s below k, no restrictions and one core.
+    `best_cuts` instead, which takes no s below k, start, ties, restrictions or checkpoint, and
+    one core.
 
     Parameters
     ----------
     $table
     $s
     $max_errors
+    $steering
+    start : cuts, optional
+        To begin from, in place of MD's. They are mended if they lose a pair, so any are safe.
+    $ties
     $restrictions
+    $checkpoint
     $search_time_limit
     $solver
 
@@ -84,9 +106,11 @@ def optimal_cuts(
     refuse_with_errors(optimal_cuts, locals())
     driver = Driver(Options.among(locals()).for_one_proof())
     matrix = as_matrix(table)
-    problem = CutProblem(matrix, s, Restrictions(matrix, costs, required, forbidden))
+    restrictions = Restrictions(matrix, costs, required, forbidden)
+    problem = CutProblem(matrix, s, restrictions, fixed, candidates)
     if max_errors is None:
-        return search_cuts(problem, driver)
+        kept = Checkpoint.of(checkpoint, checkpoint_every, problem, restrictions)
+        return search_cuts(problem, driver, start=start, ties=ties, checkpoint=kept)
     if allows_no_error(problem, max_errors, weights):
         return replace(search_cuts(problem, driver), errors=0)
     return cuts_within(problem, max_errors, weights, "exact", driver)
@@ -100,21 +124,52 @@ def cuts_within(
 
 
 def search_cuts(
-    problem: CutProblem, driver: Driver, neighbours: Sequence[CutResult] = ()
+    problem: CutProblem,
+    driver: Driver,
+    neighbours: Sequence[CutResult] = (),
+    *,
+    start: CutsLike | None = None,
+    ties: Ties | None = None,
+    checkpoint: Checkpoint | None = None,
 ) -> CutResult:
     """`neighbours` must be results for the same matrix and other values of s."""
-    if problem.forced is not None:
-        size = len(problem.forced)
-        return CutResult.of(problem, Incumbent(problem.forced, size, size, driver.effort), "exact")
 
-    def start() -> Ints:
+    def by_md() -> Ints:
         choices = [_pruned(problem, other) for other in neighbours if other.s < problem.s]
         return min([starting_choice(problem), *choices], key=len)
 
+    earlier = None
+    if start is not None:
+        choice = np.array(sorted(problem.variables_for(cut_list(start))), np.int64)
+        earlier = Earlier(choice, start.certificate if isinstance(start, CutResult) else ())
     bound = max((int(other.lower_bound) for other in neighbours if other.s > problem.s), default=0)
-    best = cheapest(driver, problem, problem.restrictions, start, bound)
-    result = driver.finish(CutResult.of(problem, best, "exact"))
+    if problem.forced is None:
+        best = cheapest(driver, problem, problem.restrictions, earlier or by_md, bound, checkpoint)
+    else:
+        best = Incumbent(problem.forced, len(problem.forced), len(problem.forced), driver.effort)
+    chosen = _choose_among_ties(problem, best, ties, driver)
+    result = replace(CutResult.of(problem, best, "exact"), **chosen)
+    result = driver.finish(checkpoint.noted_in(result) if checkpoint else result)
     return with_neighbours(problem.matrix, result, neighbours) if neighbours else result
+
+
+def _choose_among_ties(
+    problem: CutProblem, best: Incumbent, ties: Ties | None, driver: Driver
+) -> dict[str, Any]:
+    """Change the choice; the fields of the result that say so."""
+    if ties == "margin" and problem.forced is None and best.stopped_by != "interrupt":
+        with (unlimited := driver.effort.share(None, None)).running():
+            best.choice = Margins(problem).widen(best.choice)
+        driver.effort.stopped_by = unlimited.stopped_by or driver.effort.stopped_by
+    if ties != "attributes":
+        return {}
+    fewest = FewestAttributes(problem, best, driver)
+    if best.proven:
+        amounts = partial(problem.restrictions.in_amounts, problem)
+        with driver.watching(lambda: amounts(best.progress), bounds), driver.effort.running():
+            fewest.search()
+    stopped = {} if fewest.proven else {"stopped_by": driver.effort.stopped_by}
+    return {"fewest_attributes": fewest.proven, "refutations": fewest.refutations, **stopped}
 
 
 def with_neighbours(matrix: Source, result: CutResult, others: Sequence[CutResult]) -> CutResult:

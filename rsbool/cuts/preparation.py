@@ -10,6 +10,7 @@ from rsbool.cuts.discretize import TAKES, find_cuts
 from rsbool.cuts.md import md_cuts
 from rsbool.cuts.problem import candidate_cuts
 from rsbool.discernibility.matrix import Discernibility
+from rsbool.search.options import EXACT_ONLY
 from rsbool.table.assumptions import FEW_VALUES
 from rsbool.wording import counted
 
@@ -21,8 +22,8 @@ def taken_by(how: Discretize) -> tuple[str, ...]:
     if not isinstance(how, str) or how == "auto":
         return ()
     # A heuristic that is cut short would lose pairs, so a time limit is for the search alone.
-    own = {"max_errors", "weights", *["time_limit"] * (how != "exact")}  # of the analysis itself
-    return tuple(name for name in TAKES[how] if name not in own)
+    names = "bins", "progress", *EXACT_ONLY, *["time_limit"] * (how == "exact")
+    return tuple(name for name in TAKES[how] if name in names)
 
 
 def discretized(

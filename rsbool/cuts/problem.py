@@ -10,7 +10,7 @@ import numpy as np
 from rsbool.arguments import checked
 from rsbool.arrays import Ints
 from rsbool.boolean.constraints import Variables
-from rsbool.cuts.cut_set import Cut, CutSet, cut_on, values_below
+from rsbool.cuts.cut_set import Cut, CutSet, CutsLike, cut_on, values_below
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.discernibility.pair_problem import PairProblem
 from rsbool.discernibility.separators import FREE, Separators
@@ -47,7 +47,12 @@ def checked_s(s: S, k: int) -> int:
 
 class CutProblem(PairProblem):
     def __init__(
-        self, source: Source, s: S = None, restrictions: Restrictions | None = None
+        self,
+        source: Source,
+        s: S = None,
+        restrictions: Restrictions | None = None,
+        fixed: CutsLike = (),
+        candidates: CutsLike | None = None,
     ) -> None:
         matrix = as_matrix(source)
         matrix.require_thresholds("cuts")
@@ -63,15 +68,48 @@ class CutProblem(PairProblem):
         super().__init__(
             matrix, Separators(Variables.in_groups(counts), by_attribute, k - self.s + 1)
         )
+        self.fixed_cuts: list[Cut] = []
+        self._given: dict[int, Cut] = {}  # the user's candidates
+        if own := self.as_named(fixed, "fixed"):
+            self.fixed_cuts = list(CutSet(own))
+            self.fixed = np.array(sorted(self.variables_for(self.fixed_cuts)), np.int64)
+            self.fixed_groups = positions(matrix.names, [cut.attribute for cut in self.fixed_cuts])
+            self.asked["fixed"] = CutSet(own).to_dict() or None
+        if own := self.as_named(() if candidates is None else candidates, "candidates"):
+            self._given = self.variables_for(list(CutSet(own)))
+            self.allowed = ~np.isin(self.variables.group, positions(matrix.names, list(own)))
+            self.allowed[list(self._given)] = True
+            self.asked["candidates"] = own
+        elif candidates is not None:
+            raise InputError("candidates names no attribute; to bar all cuts on one, give it []")
+
+    def as_named(self, cuts: CutsLike, role: str) -> dict[str, list[float]]:
+        """Under the table's own names, and on its scales. Attributes with no cuts stay."""
+        given = CutSet(cuts)
+        named: dict[str, list[float]] = {}
+        for name in given.named:
+            (a,) = positions(self.matrix.names, name, "attribute")
+            attribute = self.matrix.attributes[a]
+            if not attribute.numeric:
+                raise InputError(f"attribute {attribute.name!r} is symbolic, so it takes no cuts")
+            if given[name] and self.restrictions.forbidden[a]:
+                raise InputError(
+                    f"{attribute.name!r} is forbidden, so {role} can have no cut on it"
+                )
+            values = {cut_on(attribute.name, value, attribute.time) for value in given[name]}
+            named[attribute.name] = sorted({*named.get(attribute.name, ()), *values})
+        return named
 
     @cached_property
     def forced(self) -> Ints | None:
         """The only irreducible set, if s = 1 leaves just one."""
-        if self.s == 1 and self.restrictions.plain:
+        if self.s == 1 and self.restrictions.plain and not self.steered:
             return self.matrix.relation.forced_cuts(self.separators)
         return None
 
     def cut(self, variable: int) -> Cut:
+        if variable in self._given:
+            return self._given[variable]
         a = self.variables.group[variable]
         attribute, code = self.matrix.attributes[a], int(variable - self.first_variable[a])
         values = attribute.values
@@ -86,7 +124,9 @@ class CutProblem(PairProblem):
         return CutSet(values, {a.name: a.record for a in self.matrix.attributes if a.numeric})
 
     def cuts_of(self, choice: Ints) -> CutSet:
-        return self.cut_set(map(self.cut, choice.tolist())).learned_on(self.matrix.table)
+        """With the fixed ones."""
+        cuts = self.cut_set([*self.fixed_cuts, *map(self.cut, choice.tolist())])
+        return cuts.learned_on(self.matrix.table)
 
     def variables_for(self, cuts: list[Cut]) -> dict[int, Cut]:
         """The candidates that these cuts stand for, each with the first cut that does."""

@@ -7,12 +7,12 @@ import pandas as pd
 
 from rsbool.arrays import Ints
 from rsbool.boolean.effort import Effort
-from rsbool.boolean.incumbent import Incumbent
+from rsbool.boolean.incumbent import Incumbent, ProvenBy
 from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.problem import CutProblem
 from rsbool.docstrings import documented
 from rsbool.search.question import Question
-from rsbool.search.result import Result, Status, outcome
+from rsbool.search.result import Result, Status, outcome, saved_pairs
 from rsbool.wording import aligned, counted
 
 
@@ -23,6 +23,14 @@ class Step(NamedTuple):
     value: float
     pairs: int
     kept: bool
+
+
+class Refutation(NamedTuple):
+    """With no cut on these attributes, these pairs need a dearer answer."""
+
+    attributes: tuple[str, ...]
+    certificate: tuple[tuple[int, int], ...]
+    proven_by: ProvenBy
 
 
 @documented
@@ -41,6 +49,12 @@ class CutResult(Result):
     steps : tuple of Step
         The choices of the MD heuristic: `attribute`, `value`, the `pairs` that needed the cut,
         and whether it was `kept`. Empty for other methods.
+    fewest_attributes : bool or None
+        With `ties="attributes"`, whether it is proven that no answer as small has cuts on fewer
+        attributes. Else None.
+    refutations : tuple of Refutation
+        What shows that: sets of `attributes`, of each of which every answer as small cuts one, and
+        the `certificate` of each.
     $result
 
     Examples
@@ -53,6 +67,8 @@ class CutResult(Result):
     cuts: CutSet
     s: int
     steps: tuple[Step, ...] = ()
+    fewest_attributes: bool | None = None
+    refutations: tuple[Refutation, ...] = ()
 
     @classmethod
     def of(cls, problem: CutProblem, best: Incumbent, method: str) -> "CutResult":
@@ -84,17 +100,28 @@ class CutResult(Result):
             seconds=effort.seconds,
             preserve=problem.matrix.preserve,
             notes=problem.matrix.assumptions if effort.stopped_by else problem.notes,
-            question=Question.of(problem.matrix),
+            question=Question.of(problem.matrix, **problem.asked),
         )
 
     def to_dict(self) -> dict[str, Any]:
         steps = {"steps": [step._asdict() for step in self.steps]} if self.method == "md" else {}
-        return {**self.cuts.to_saved(), "s": self.s, **super().to_dict(), **steps}
+        ties: dict[str, Any] = {}
+        if self.fewest_attributes is not None:
+            refutations = [refutation._asdict() for refutation in self.refutations]
+            ties = {"fewest_attributes": self.fewest_attributes, "refutations": refutations}
+        return {**self.cuts.to_saved(), "s": self.s, **super().to_dict(), **steps, **ties}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "CutResult":
         steps = tuple(Step(**step) for step in saved.get("steps", ()))
-        return cls._from_saved(saved, cuts=CutSet.from_saved(saved), s=saved["s"], steps=steps)
+        refutations = tuple(
+            Refutation(tuple(one["attributes"]), saved_pairs(one), one["proven_by"])
+            for one in saved.get("refutations", ())
+        )
+        ties = {"fewest_attributes": saved.get("fewest_attributes"), "refutations": refutations}
+        return cls._from_saved(
+            saved, cuts=CutSet.from_saved(saved), s=saved["s"], steps=steps, **ties
+        )
 
     @property
     def members(self) -> str:
@@ -116,6 +143,9 @@ class CutResult(Result):
             f"{counted(self.size, 'cut')}{for_s} ({self.method}, {self.seconds:.3f} s): "
             f"{self.verdict}"
         )
+        if self.fewest_attributes is not None:
+            used = counted(len(self.cuts.to_dict()), "attribute")
+            title += f"; on {used}, {'not ' * (not self.fewest_attributes)}proven fewest"
         rows = [
             ("", name, ", ".join(map(repr, values))) for name, values in self.cuts.to_dict().items()
         ]

@@ -1,5 +1,7 @@
 """Writing a discernibility function out: one constraint for each pair."""
 
+from typing import Any
+
 import numpy as np
 
 from rsbool.boolean.constraints import Constraints
@@ -9,6 +11,11 @@ from rsbool.errors import TooLargeError
 MOST_RANGES = 30_000_000  # pairs times attributes
 
 
+def about(problem: PairProblem, **asked: Any) -> dict[str, Any]:
+    """What a formula is of."""
+    return {"table": problem.matrix.table.fingerprint, **asked}
+
+
 def all_constraints(problem: PairProblem, pairs: int) -> Constraints:
     """In order of the pairs' objects. `pairs` is at least their number."""
     attributes = len(problem.matrix.attributes)
@@ -16,7 +23,8 @@ def all_constraints(problem: PairProblem, pairs: int) -> Constraints:
         raise TooLargeError(
             f"the formula has {pairs:,} clauses on {len(problem.variables):,} variables of "
             f"{attributes:,} attributes; the limit is {MOST_RANGES:,} for clauses times "
-            "attributes. The searches do not need it written out"
+            "attributes. The searches do not need it written out, and the working set of a result "
+            "(--result) is small"
         )
     nothing = np.zeros(0, np.int64)
     found = np.concatenate([np.zeros((0, 2), np.int32), *problem.undiscerned(nothing)])

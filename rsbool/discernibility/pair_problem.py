@@ -26,10 +26,15 @@ class PairProblem:
         matrix.relation.require_pairs()
         self.matrix, self.separators, self.demand = matrix, separators, separators.demand
         self.variables, self.first_variable = separators.variables, separators.first_variable
-        self.fixed: Ints = np.zeros(0, np.int64)  # in every answer
-        self.fixed_count = 0  # what those add to its size
+        self.fixed: Ints = np.zeros(0, np.int64)  # in every answer, and in no choice
+        self.fixed_groups: list[int] = []  # an entry for each that counts toward the size
         self.allowed: Flags = np.ones(len(self.variables), np.bool_)
         self.asked: dict[str, Any] = {}  # for its `Question`
+
+    @property
+    def steered(self) -> bool:
+        """Whether some variables are fixed or barred."""
+        return bool(self.fixed_groups) or not self.allowed.all()
 
     @cached_property
     def scanner(self) -> Scanner:

@@ -67,7 +67,7 @@ class CutTableClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     Examples
     --------
     >>> X = rb.load_example("iris").to_frame()
-    >>> y = X.pop("species")
+    >>> y = X.pop(X.columns[-1])
     >>> model = rb.estimators.CutTableClassifier(size=2).fit(X, y)
     >>> model.errors_, model.status_, model.table_["objects"].sum().item()
     (6, 'optimal', 150)

@@ -12,9 +12,10 @@ from sklearn.utils.validation import check_is_fitted
 from rsbool.arguments import refuse_unused
 from rsbool.arrays import Floats
 from rsbool.boolean.effort import Effort
-from rsbool.choices import CutMethod, Missing, Preserve
+from rsbool.choices import CutMethod, Missing, Preserve, Ties
 from rsbool.cuts.best import best_cuts
 from rsbool.cuts.check import undiscerned_pairs
+from rsbool.cuts.cut_set import CutsLike
 from rsbool.cuts.discretize import TAKES, find_cuts, unused_by
 from rsbool.cuts.problem import CutProblem, S
 from rsbool.cuts.result import CutResult
@@ -27,7 +28,10 @@ from rsbool.table.decision_table import DecisionTable
 from rsbool.table.marks import MARKS
 from rsbool.table.names import Names
 
-_TEXTBOOK = "s", "size", "max_errors", "preserve", "missing", "work_limit", "seed"
+_TEXTBOOK = (
+    *("s", "size", "max_errors", "fixed", "candidates", "ties"),
+    *("preserve", "missing", "work_limit", "seed"),
+)
 
 
 @documented
@@ -49,6 +53,8 @@ class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  #
         Take the fewest cuts with at most so many errors; a float below 1 is a share.
     drop_uncut : bool, default False
         Whether to leave out the numeric columns that got no cut.
+    $steering
+    $ties
     $bins
     $preserve
     $missing
@@ -78,6 +84,9 @@ class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  #
         size: int | None = None,
         max_errors: float | None = None,
         drop_uncut: bool = False,
+        fixed: CutsLike = (),
+        candidates: CutsLike | None = None,
+        ties: Ties | None = "margin",
         bins: int = 5,
         preserve: Preserve | None = None,
         missing: Missing = "value",
@@ -90,6 +99,7 @@ class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  #
     ) -> None:
         self.method, self.s, self.bins, self.preserve = method, s, bins, preserve
         self.size, self.max_errors, self.drop_uncut = size, max_errors, drop_uncut
+        self.fixed, self.candidates, self.ties = fixed, candidates, ties
         self.missing, self.class_weight = missing, class_weight
         self.work_limit, self.time_limit, self.seed = work_limit, time_limit, seed
         self.symbolic, self.numeric = symbolic, numeric
@@ -120,6 +130,8 @@ class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  #
         refuse_unused(CutDiscretizer, given, unused_by(method), f"with method {method!r}")
         passed = {name: given[name] for name in TAKES[method] if name in given}
         if self.size is not None or self.max_errors is not None or method == "greedy":
+            refuse_unused(CutDiscretizer, given, ["ties"], "with size or max_errors")
+            passed.pop("ties", None)
             passed["weights"] = weights
         else:
             table = self._repeated(table, weights, method)

@@ -15,9 +15,8 @@ from rsbool.search.options import Options
 def useful_conditions(
     matrix: Discernibility, weights: Floats | None, time_limit: float | None
 ) -> list[Condition]:
-    """At least one, since what comes after a transformer needs something to work on."""
     options = Options(time_limit=time_limit)
-    induction = Induction(method="additive", weights=weights, at_least_one=True, options=options)
+    induction = Induction(method="additive", weights=weights, options=options)
     return [condition for rule in induction.on(matrix) for condition in rule.conditions]
 
 

@@ -1,17 +1,14 @@
-"""Formulas as DIMACS CNF and WCNF text. Those written map their variables in comments."""
+"""Reading covering instances: DIMACS WCNF, and PACE's hitting sets."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any, TextIO
 
 from pysat.formula import WCNF
 
-from rsbool.boolean.formula import Formula
-from rsbool.cuts.cut_set import Cut
+from rsbool.atomic import FilePath
 from rsbool.errors import InputError
-from rsbool.io.files import FilePath, decoded, read_bytes
+from rsbool.io.files import decoded, read_bytes
 from rsbool.io.formats.text import Line, content_lines, next_line, unexpected
 from rsbool.table.encode import as_number
 from rsbool.wording import counted
@@ -20,31 +17,9 @@ _HEADER = re.compile(r"p\s+wcnf\s+([0-9]{1,18})\s+([0-9]{1,18})(?:\s+([0-9]{1,99
 _LITERAL = re.compile(r"-?[0-9]{1,18}")
 
 
-def variable_map(formula: Formula[Any]) -> list[dict[str, Any]]:
-    return [
-        {"variable": number, "attribute": meaning.attribute, "cut": meaning.value}
-        if isinstance(meaning, Cut)
-        else {"variable": number, "attribute": meaning}
-        for number, meaning in enumerate(formula.variables, 1)
-    ]
-
-
-def write_dimacs(formula: Formula[Any], file: TextIO, weighted: bool = False) -> None:
-    """With `weighted`, the clauses are hard and each mapped variable has a soft one against it."""
-    clauses, size = formula.clauses(), formula.size
-    costs = formula.weights.cost.tolist()
-    file.writelines(f"c {json.dumps(entry)}\n" for entry in variable_map(formula))
-    hard = f"{sum(costs) + 1} " if weighted else ""
-    if weighted:
-        file.write(f"p wcnf {size.variables} {size.clauses + len(costs)} {hard.strip()}\n")
-        file.writelines(f"{cost} -{literal} 0\n" for literal, cost in enumerate(costs, 1))
-    else:
-        file.write(f"p cnf {size.variables} {size.clauses}\n")
-    file.writelines(f"{hard}{' '.join(map(str, clause))} 0\n" for clause in clauses)
-
-
 def read_wcnf(path: FilePath) -> WCNF:
-    """In the layout with a `p wcnf` line, or that of 2022, where `h` starts a hard clause.
+    """In the layout with a `p wcnf` line, or that of 2022, where `h` starts a hard clause; or a
+    hitting set instance, with `p hs`.
 
     PySAT's reader checks neither the declared counts nor that a clause is complete.
     """
@@ -52,11 +27,13 @@ def read_wcnf(path: FilePath) -> WCNF:
     try:
         return _formula(content_lines(text, "c"))
     except InputError as error:
-        raise InputError(f"{path} is not a WCNF file: {error}") from None
+        raise InputError(f"{path} is not a WCNF or .hgr file: {error}") from None
 
 
 def _formula(lines: Iterator[Line]) -> WCNF:
     first = next_line(lines, "its first clause")
+    if first[1].split()[:2] == ["p", "hs"]:
+        return _hitting_set(first, lines)
     header = _HEADER.fullmatch(first[1])
     if not header and first[1].startswith("p"):
         raise unexpected(first, "p wcnf, the numbers of variables and clauses, and the top weight")
@@ -74,6 +51,24 @@ def _formula(lines: Iterator[Line]) -> WCNF:
     found = len(formula.hard) + len(formula.soft)
     if header and found != int(header[2]):
         raise InputError(f"it declares {counted(int(header[2]), 'clause')} but has {found:,}")
+    return formula
+
+
+def _hitting_set(first: Line, lines: Iterator[Line]) -> WCNF:
+    if not (header := re.fullmatch(r"p\s+hs\s+([0-9]{1,18})\s+([0-9]{1,18})", first[1])):
+        raise unexpected(first, "p hs, and the numbers of vertices and edges")
+    formula = WCNF()
+    for line in lines:
+        words = line[1].split()
+        if not all(_LITERAL.fullmatch(word) and 0 < int(word) <= int(header[1]) for word in words):
+            raise unexpected(line, f"the vertices of an edge, from 1 to {header[1]}")
+        formula.append(list(map(int, words)))
+    if len(formula.hard) != int(header[2]):
+        raise InputError(
+            f"it declares {counted(int(header[2]), 'edge')} but has {len(formula.hard):,}"
+        )
+    for vertex in sorted({vertex for edge in formula.hard for vertex in edge}):
+        formula.append([-vertex], weight=1)
     return formula
 
 

@@ -22,6 +22,7 @@ _LATEX = {
     ">=": r"$\ge$",
     "<": "$<$",
     ">": "$>$",
+    "±": r"$\pm$",
     "|": r"\textbar{}",
     "[": "{[}",  # after \\ it would open an argument
     "*": "{*}",
@@ -29,14 +30,14 @@ _LATEX = {
 _LATEX_MARK = re.compile("|".join(map(re.escape, _LATEX)))
 
 
+def latex_text(cell: Any) -> str:
+    plain = "" if cell is None else f"{cell:.4g}" if isinstance(cell, float) else str(cell)
+    return _LATEX_MARK.sub(lambda mark: _LATEX[mark[0]], " ".join(plain.split()))
+
+
 def latex_table(rows: Sequence[Sequence[Any]]) -> str:
     """A tabular whose first row is its head. It needs no package."""
-
-    def text(cell: Any) -> str:
-        plain = "" if cell is None else f"{cell:.4g}" if isinstance(cell, float) else str(cell)
-        return _LATEX_MARK.sub(lambda mark: _LATEX[mark[0]], " ".join(plain.split()))
-
-    head, *body = (" & ".join(map(text, row)) + r" \\" for row in rows)
+    head, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
     align = "".join("r" if isinstance(cell, int | float) else "l" for cell in rows[-1])
     lines = [rf"\begin{{tabular}}{{{align}}}", r"\hline", head, r"\hline", *body, r"\hline"]
     return "\n".join([*lines, r"\end{tabular}", ""])

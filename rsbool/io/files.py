@@ -1,25 +1,20 @@
-"""Opening files, with errors that name the cause and writes that are all or nothing."""
+"""Opening files, with errors that name the cause."""
 
 import bz2
 import gzip
 import io
 import lzma
-import os
 import re
-import secrets
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
+from rsbool.atomic import FilePath
 from rsbool.errors import InputError, TooLargeError
-
-FilePath = str | os.PathLike[str]
-
 
 MOST_BYTES = 2**31
 STANDARD_INPUT = "-"
@@ -76,33 +71,6 @@ def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
         return data.decode(encoding).removeprefix("\ufeff"), encoding
     except (LookupError, UnicodeError) as error:
         raise InputError(f"the file cannot be read as {encoding}: {error}") from None
-
-
-@contextmanager
-def replacing(path: FilePath) -> Iterator[TextIO]:
-    """A text file that takes the place of `path` only once it is complete."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
-    try:
-        if target.exists() and not target.is_file():
-            raise InputError(f"cannot write {path}: it is not a regular file")
-        with draft.open("x", encoding="utf-8", newline="") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
-
-
-def write_bytes(path: FilePath, data: bytes) -> None:
-    with replacing(path) as file:
-        file.buffer.write(data)
 
 
 def refuse_to_replace(output: FilePath, inputs: Iterable[FilePath]) -> None:

@@ -5,15 +5,9 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
+from rsbool.atomic import FilePath
 from rsbool.errors import InputError
-from rsbool.io.files import (
-    PACKED_SUFFIXES,
-    STANDARD_INPUT,
-    FilePath,
-    decoded,
-    read_bytes,
-    unpacked_name,
-)
+from rsbool.io.files import PACKED_SUFFIXES, STANDARD_INPUT, decoded, read_bytes, unpacked_name
 from rsbool.io.formats import arff, c45, isf, lers, orange, rosetta, rses, rseslib, xlsx
 from rsbool.io.formats.delimited import Delimited
 from rsbool.io.formats.text import content_lines, words

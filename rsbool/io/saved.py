@@ -9,13 +9,14 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 
 from rsbool.arguments import checked
+from rsbool.atomic import FilePath, write_bytes
 from rsbool.choices import Preserve
 from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.result import CutResult
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.errors import InputError
 from rsbool.io.exports import latex_table, rses_cuts, rses_rules
-from rsbool.io.files import FilePath, read_bytes, refuse_to_replace, write_bytes
+from rsbool.io.files import read_bytes, refuse_to_replace
 from rsbool.io.formats.delimited import csv_text
 from rsbool.io.results import FORMAT_VERSION, as_json
 from rsbool.reducts.result import ReductResult
@@ -25,6 +26,8 @@ from rsbool.search.question import Question
 from rsbool.search.result import Result
 from rsbool.wording import either
 
+STUDY = "rsbool-compare"
+
 Savable = CutSet | CutResult | ReductResult | RuleSet | Front[Any]
 Found = TypeVar("Found", bound=Result)
 
@@ -32,8 +35,8 @@ Found = TypeVar("Found", bound=Result)
 def extensions_for(kind: type) -> tuple[str, ...]:
     if issubclass(kind, pd.DataFrame):
         return ".csv", ".tex"
-    rses = {CutSet: (".cut",), CutResult: (".cut",), RuleSet: (".rul",)}.get(kind, ())
-    return ".json", ".txt", ".csv", ".tex", *rses
+    own = {CutSet: (".cut", ".sql"), CutResult: (".cut", ".sql"), RuleSet: (".rul", ".sql")}
+    return ".json", ".txt", ".csv", ".tex", *own.get(kind, ())
 
 
 def check_extension(path: FilePath, extensions: Sequence[str]) -> str:
@@ -49,8 +52,8 @@ def save(answer: Savable | pd.DataFrame, path: FilePath, table: Source | None = 
     """Save cuts, a reduct, rules or a DataFrame in the format of the extension.
 
     JSON (.json, or no extension) holds everything, and `load` reads it back to an equal object.
-    The others are for people and other programs: .txt, .csv, .tex, and RSES's .cut and .rul. A
-    DataFrame goes only to .csv or .tex.
+    The others are for people and other programs: .txt, .csv, .tex, .sql, and RSES's .cut and
+    .rul. A DataFrame goes only to .csv or .tex.
 
     Parameters
     ----------
@@ -85,6 +88,8 @@ def save(answer: Savable | pd.DataFrame, path: FilePath, table: Source | None = 
         raise InputError("a DataFrame can be saved as .csv or .tex")
     elif suffix == ".txt":
         text = f"{answer if isinstance(answer, CutSet) else answer.report()}\n"
+    elif suffix == ".sql" and isinstance(cuts, CutSet | RuleSet):
+        text = f"{cuts.to_sql()}\n"
     elif suffix == ".cut" and isinstance(cuts, CutSet):
         text = "\n".join([*rses_cuts(cuts, as_matrix(table).table if table else None), ""])
     elif suffix == ".rul" and isinstance(answer, RuleSet):
@@ -148,8 +153,8 @@ def read_document(path: FilePath) -> dict[str, Any]:
         saved = json.loads(data)
     except (ValueError, RecursionError):
         raise InputError(f"{path} is not JSON; save the result with --output FILE.json") from None
-    if not isinstance(saved, dict) or str(saved.get("format")) not in _READERS:
-        raise InputError(f"{path} holds no cuts, reduct or rules saved by rsbool")
+    if not isinstance(saved, dict) or str(saved.get("format")) not in (*_READERS, STUDY):
+        raise InputError(f"{path} holds no cuts, reduct, rules or study saved by rsbool")
     if saved.get("format_version") not in range(1, FORMAT_VERSION + 1):
         raise InputError(
             f"{path} has format version {saved.get('format_version')}, and this rsbool reads "
@@ -158,29 +163,12 @@ def read_document(path: FilePath) -> dict[str, Any]:
     return saved
 
 
-@checked
-def load(path: FilePath) -> Any:
-    """Load what `save`, or a command's `--output`, wrote as JSON.
-
-    Parameters
-    ----------
-    path : str or path
-        The file, of this or any earlier version of the format.
-
-    Returns
-    -------
-    CutSet, CutResult, ReductResult, Front, RuleSet or list
-        What was saved. A command that listed many answers gives a list of cut sets, or of
-        tuples of attribute names.
-
-    Examples
-    --------
-    >>> rb.save(rb.CutSet({"a1": [3.5]}), "cuts.json")
-    >>> rb.load("cuts.json")
-    CutSet({'a1': [3.5]})
-    """
+def load(path: FilePath, of_study: Callable[[dict[str, Any]], Any] | None = None) -> Any:
+    """A study is read by the caller's function."""
     saved = read_document(path)
     try:
+        if saved["format"] == STUDY:
+            return of_study(saved) if of_study else None
         if "cut_sets" in saved:
             return list(map(CutSet, saved["cut_sets"]))
         if "front" in saved:

@@ -9,8 +9,9 @@ from typing import Any
 import pandas as pd
 
 from rsbool.arguments import checked
+from rsbool.atomic import FilePath
 from rsbool.errors import InputError
-from rsbool.io.files import STANDARD_INPUT, FilePath, read_bytes, unpacked_name
+from rsbool.io.files import STANDARD_INPUT, read_bytes, unpacked_name
 from rsbool.io.formats.delimited import UNNAMED
 from rsbool.io.recognise import sheet_of
 from rsbool.io.sheet import Sheet

@@ -9,8 +9,9 @@ from pathlib import Path
 import pandas as pd
 
 from rsbool.arguments import checked
+from rsbool.atomic import FilePath, write_bytes
 from rsbool.errors import InputError
-from rsbool.io.files import FilePath, refuse_to_replace, write_bytes
+from rsbool.io.files import refuse_to_replace
 from rsbool.io.formats import arff, delimited, isf, lers, rses, xlsx
 from rsbool.io.formats.text import label_column
 from rsbool.io.recognise import sheet_of

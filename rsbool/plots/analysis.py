@@ -17,13 +17,16 @@ from rsbool.plots.canvas import Axes, MaxNLocator, axes, mark_times, plain
 from rsbool.search.result import Result
 from rsbool.table.decision_table import DecisionTable
 from rsbool.table.names import Names, positions
+from rsbool.wording import counted
 
 MOST_POINTS = 20_000
 MOST_BARS = 40
 _MARKERS = "os^Dv<>PX*"
 
 
-def _scatter(ax: Axes, table: DecisionTable, names: Sequence[str], groups: dict[Any, Any]) -> None:
+def _scatter(
+    ax: Axes, table: DecisionTable, names: Sequence[str], groups: dict[Any, Any], title: str
+) -> None:
     """Symbols stand at their positions, spread out a little so that equal objects can be seen."""
     random, places = np.random.default_rng(0), []
     for a, axis in zip(
@@ -58,6 +61,8 @@ def _scatter(ax: Axes, table: DecisionTable, names: Sequence[str], groups: dict[
         ax.legend(
             handles,
             list(map(plain, groups)),
+            title=plain(title),
+            title_fontsize="small",
             fontsize="small",
             loc="upper left",
             bbox_to_anchor=(1, 1),
@@ -100,26 +105,27 @@ def cuts(
     --------
     >>> table = rb.load_example("nguyen")
     >>> rb.plots.cuts(table, rb.md_cuts(table)).get_title()
-    'md: 4 cuts, feasible (1 on other attributes)'
+    'md: 4 cuts, feasible\\ns = 3; 1 on other attributes'
     """
     ax, table = axes(ax), as_matrix(table).table
     cut_set = CutSet(cuts)
     given = _most_cut(table, [cut_set]) if attributes is None else attributes
     names = _two_of(table, given)
     labels = table.decision.values if table.decision else [""]
-    _scatter(ax, table, names, {label: table.classes == code for code, label in enumerate(labels)})
+    classes = {label: table.classes == code for code, label in enumerate(labels)}
+    _scatter(ax, table, names, classes, table.decision.name if table.decision else "")
     for name, line in zip(names, (ax.axvline, ax.axhline), strict=False):
         for value in cut_set[name]:
             line(value, color="black", linewidth=0.9)
     elsewhere = len(cut_set) - sum(len(cut_set[name]) for name in names)
-    title = (
-        f"{cuts.method}: {len(cut_set)} cuts, {cuts.status}"
-        if isinstance(cuts, CutResult)
-        else f"{len(cut_set)} cuts"
+    title, details = (
+        counted(len(cut_set), "cut"),
+        [f"{elsewhere} on other attributes"] * bool(elsewhere),
     )
-    ax.set_title(
-        plain(title) + f" ({elsewhere} on other attributes)" * bool(elsewhere), fontsize="medium"
-    )
+    if isinstance(cuts, CutResult):
+        title = f"{cuts.method}: {title}, {cuts.status}"
+        details.insert(0, f"s = {cuts.s}" if cuts.errors is None else f"errors: {cuts.errors:g}")
+    ax.set_title(plain(f"{title}\n{'; '.join(details)}".strip()), fontsize="medium")
     return ax
 
 
@@ -196,10 +202,12 @@ def progress(result: Result, ax: Axes | None = None) -> Axes:
     seconds, costs, bounds = zip(
         *result.history, (result.seconds, result.cost, result.lower_bound), strict=True
     )
+    of_one_size = result.question and result.question.max_size is not None
+    counting = "errors" if of_one_size else "size" if result.cost == result.size else "cost"
     ax.step(seconds, costs, where="post", label="best answer")
     ax.step(seconds, bounds, where="post", label="lower bound", linestyle="--")
     ax.fill_between(seconds, bounds, costs, step="post", alpha=0.12)
-    ax.set(xscale="log", xlabel="seconds", ylabel="size" if result.cost == result.size else "cost")
+    ax.set(xscale="log", xlabel="seconds", ylabel=counting)
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     ax.legend()
     return ax
@@ -227,15 +235,19 @@ def regions(
     --------
     >>> found = rb.approximations(rb.load_example("pawlak"), ["a", "b"])
     >>> [text.get_text() for text in rb.plots.regions(found[2]).get_legend().get_texts()]
-    ['positive (2)', 'boundary (2)', 'negative (3)']
+    ['positive region (2)', 'boundary (2)', 'negative region (3)']
     """
     ax, space = axes(ax), approximation.space
     lower, upper = approximation.lower_mask, approximation.upper_mask
-    masks = {"positive": lower, "boundary": upper & ~lower, "negative": ~upper}
+    masks = {"positive region": lower, "boundary": upper & ~lower, "negative region": ~upper}
     given = (space.names or space.table.names)[:2] if attributes is None else attributes
     names = _two_of(space.table, given)
     _scatter(
-        ax, space.table, names, {f"{name} ({mask.sum():,})": mask for name, mask in masks.items()}
+        ax,
+        space.table,
+        names,
+        {f"{name} ({mask.sum():,})": mask for name, mask in masks.items()},
+        "objects in the",
     )
     ax.set_title(
         f"accuracy {approximation.accuracy:.3g} at β = {float(space.beta):.3g}", fontsize="medium"

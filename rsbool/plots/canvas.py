@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, cast
 
 from rsbool.arguments import checked
+from rsbool.atomic import FilePath, write_bytes
 from rsbool.errors import InputError
-from rsbool.io.files import FilePath, write_bytes
 from rsbool.table.times import TimeScale
 from rsbool.wording import listed
 
@@ -15,11 +15,22 @@ try:
     from matplotlib.axis import Axis
     from matplotlib.backend_bases import FigureCanvasBase
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
     from matplotlib.ticker import MaxNLocator
 except ImportError:
     raise InputError("plots need matplotlib: install rsbool's extra 'plot'") from None
 
-__all__ = ["Axes", "Figure", "MaxNLocator", "axes", "mark_times", "new_axes", "plain", "save"]
+__all__ = [
+    "Axes",
+    "Figure",
+    "Line2D",
+    "MaxNLocator",
+    "axes",
+    "mark_times",
+    "new_axes",
+    "plain",
+    "save",
+]
 
 
 def axes(ax: Axes | None) -> Axes:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from rsbool.arguments import checked, refuse_unused
 from rsbool.arrays import Ints
+from rsbool.atomic import FilePath
 from rsbool.boolean.constraints import Constraints
 from rsbool.boolean.incumbent import Incumbent
 from rsbool.choices import Engine
@@ -16,6 +18,7 @@ from rsbool.discernibility.relation import Gains
 from rsbool.reducts.problem import ReductProblem
 from rsbool.reducts.result import ReductResult
 from rsbool.search.cheapest import Earlier, cheapest
+from rsbool.search.checkpoint import INTERVAL, Checkpoint
 from rsbool.search.costs import Costs, Restrictions
 from rsbool.search.driver import Driver
 from rsbool.search.errors.questions import ErrorQuestions, allows_no_error, refuse_with_errors
@@ -159,7 +162,9 @@ def minimum_reduct(
     costs: Costs | None = None,
     required: Names = (),
     forbidden: Names = (),
-    start: ReductResult | None = None,
+    start: Names | None = None,
+    checkpoint: FilePath | None = None,
+    checkpoint_every: float = INTERVAL,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     work_limit: float | None = None,
     engine: Engine = "auto",
@@ -174,7 +179,7 @@ def minimum_reduct(
     cheapest one. The problem is NP-hard. An implicit hitting set algorithm improves the greedy
     reduct, and raises a lower bound until the two meet. Numbers are compared by equality, so
     discretize measurements first. With `max_errors` it is the search of `best_attributes`
-    instead, which takes no redundancy, no restrictions, no start and one core.
+    instead, which takes no redundancy, no restrictions, no start or checkpoint, and one core.
 
     Parameters
     ----------
@@ -182,9 +187,10 @@ def minimum_reduct(
     $redundancy
     $max_errors
     $restrictions
-    start : ReductResult, optional
-        An earlier result to begin from, such as that from before `add_rows`. Its bound is
-        proven anew, so any result on these attributes is safe.
+    start : str, list of str or ReductResult, optional
+        Attributes to begin from: your own heuristic's, or the result from before `add_rows`. They
+        are mended if they lose a pair, and a bound is proven anew, so any are safe.
+    $checkpoint
     $search_time_limit
     $solver
 
@@ -218,11 +224,16 @@ def minimum_reduct(
     problem = ReductProblem(matrix, Restrictions(matrix, costs, required, forbidden), redundancy)
     if max_errors is not None and not allows_no_error(problem, max_errors, weights):
         return _within(problem, max_errors, weights, "exact", driver)
-    earlier = Earlier(problem.choice_of(start), start.certificate) if start else None
-    best = cheapest(
-        driver, problem, problem.restrictions, earlier or (lambda: greedy_choice(problem))
+    pairs = start.certificate if isinstance(start, ReductResult) else ()
+    first = (
+        partial(greedy_choice, problem)
+        if start is None
+        else Earlier(problem.choice_of(start), pairs)
     )
+    kept = Checkpoint.of(checkpoint, checkpoint_every, problem, problem.restrictions)
+    best = cheapest(driver, problem, problem.restrictions, first, checkpoint=kept)
     result = ReductResult.of(problem, best, "exact")
+    result = kept.noted_in(result) if kept else result
     return driver.finish(result if max_errors is None else replace(result, errors=0))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rsbool.arguments import checked
 from rsbool.arrays import Floats, Ints
 from rsbool.errors import InputError, TooLargeError
+from rsbool.rules.as_sql import as_sql
 from rsbool.rules.closeness import Closeness
 from rsbool.rules.covers import Draft, match_counts
 from rsbool.rules.objects import Objects, as_trained, tested_columns
@@ -249,6 +250,43 @@ class Classifying:
         decisions = pd.Index([voters.outcomes[number] for number in used], tupleize_cols=False)
         return pd.DataFrame(votes[used].T > 0, given.index, decisions)
 
+    @checked
+    def to_sql(
+        self, *, fallback: Literal["partial", "none"] = "partial", default: Hashable = MAJORITY
+    ) -> str:
+        """Write the rules as an expression in standard SQL that predicts as `predict` does.
+
+        The columns must hold numbers as numbers, symbols as they were spelt in training, and NULL
+        for a missing value. Conditions on dates and times are refused.
+
+        Parameters
+        ----------
+        fallback : {"partial", "none"}, default "partial"
+            Who votes when no rule matches.
+        $default
+
+        Returns
+        -------
+        str
+            A CASE expression.
+
+        Examples
+        --------
+        >>> import sqlite3
+        >>> table, database = rb.load_example("flu"), sqlite3.connect(":memory:")
+        >>> _ = table.to_frame().to_sql("patients", database)
+        >>> query = f"SELECT {rb.induce_rules(table).to_sql()} FROM patients LIMIT 3"
+        >>> database.execute(query).fetchall()
+        [('yes',), ('yes',), ('no',)]
+        >>> database.close()
+        """
+        otherwise = [] if default == MAJORITY else [self._label_for(default)]
+        partly = fallback == "partial"
+        return as_sql(self.rules, self.classes, self.base, self.missing, partly, otherwise)
+
+    def _label_for(self, default: Any) -> Any:
+        return next((label for label in self.classes if str(label) == str(default)), default)
+
     @cached_property
     def _tested(self) -> Readings:
         return tested_columns(self.rules, self.columns, self.spans, self.missing)
@@ -281,7 +319,7 @@ class Classifying:
             map(np.concatenate, zip(*stretches, strict=True)),
         )
         if default != MAJORITY:
-            labels.append(next((label for label in labels if str(label) == str(default)), default))
+            labels.append(self._label_for(default))
             chosen[how == DEFAULT] = len(labels) - 1
         numbers = {type(label) for label in labels} in ({int}, {float}, {bool})
         return (np.array(labels) if numbers else np.fromiter(labels, object))[chosen], how

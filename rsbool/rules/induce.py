@@ -144,7 +144,6 @@ class Induction:
     min_support: int | None = None
     min_confidence: float | None = None
     weights: Weighting = None
-    at_least_one: bool = False  # additive rule, even if none pays
     options: Options
 
     @classmethod
@@ -222,9 +221,7 @@ class Induction:
         induction, matrix = AdditiveInduction(given.table, self.weights), given
         with driver.counting("rules", induction.__len__, limited=not self.searches):
             matrix = self._prepared(given)
-            induction.run(
-                matrix, self.max_rules, self.max_length, self.options.cores, self.at_least_one
-            )
+            induction.run(matrix, self.max_rules, self.max_length, self.options.cores)
         rules, effort = induction.rules(matrix.assumptions), driver.effort
         return driver.finish(replace(rules, seconds=effort.seconds, stopped_by=effort.stopped_by))
 

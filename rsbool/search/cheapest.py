@@ -1,25 +1,25 @@
 """The exact search on a discernibility function, with its costs and restrictions."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from rsbool.arrays import Ints
-from rsbool.boolean.constraints import Constraints
+from rsbool.boolean.constraints import Constraints, Problem
 from rsbool.boolean.effort import LimitReached
 from rsbool.boolean.enumeration.on_demand import cheapest_choices
 from rsbool.boolean.incumbent import Incumbent
 from rsbool.boolean.pruning import prune_last_first
 from rsbool.boolean.restricted import Restricted
 from rsbool.discernibility.pair_problem import PairProblem
+from rsbool.search.checkpoint import Checkpoint
 from rsbool.search.costs import Restrictions
 from rsbool.search.driver import Driver
 from rsbool.search.restart import mended
 
 
 class Earlier(NamedTuple):
-    """The answer for a table that has grown since, and the pairs that forced its bound."""
+    """Any choice to begin from, and the pairs that once forced its bound."""
 
     choice: Ints
     pairs: Sequence[tuple[int, int]]
@@ -31,33 +31,48 @@ def cheapest(
     restrictions: Restrictions,
     start: Callable[[], Ints] | Earlier,
     bound: int = 0,
+    checkpoint: Checkpoint | None = None,
 ) -> Incumbent:
     """Improve a heuristic's choice, or an earlier one."""
     restricted = restrictions.restrict(problem)
-    free = restricted.free if isinstance(restricted, Restricted) else np.zeros(0, np.int64)
+    plain = not isinstance(restricted, Restricted)
 
     def first_answer() -> tuple[Ints, Constraints | None]:
         known = None
         problem.matrix.consistent  # noqa: B018  (for the notes, which must not delay a stop)
         if isinstance(start, Earlier):
             # Nothing of it is taken on trust: after a new row, a pair may need no discerning.
-            known = problem.constraints_among(start.pairs if restrictions.plain else ())
+            known = problem.constraints_among(start.pairs if plain else ())
             allowed = start.choice[~restrictions.forbidden[problem.variables.group[start.choice]]]
             choice, known = mended(restricted, allowed, known)
         else:
             choice = start()
-        if len(free):
-            choice = prune_last_first(restricted, np.setdiff1d(choice, free).tolist())
+        if isinstance(restricted, Restricted):
+            choice = restricted.meant(choice)
+            if len(restricted.gratis):
+                choice = prune_last_first(restricted, choice.tolist())
         return choice, known
 
     choice, known = driver.start(first_answer)
-    cells, clique = problem.free_bound() if restrictions.plain and len(choice) > 1 else (0, None)
-    best = driver.solve(restricted, choice, restrictions.in_amounts, max(bound, cells), known)
+    cells, clique = problem.free_bound() if plain and len(choice) > 1 else (0, None)
+    amounts = partial(restrictions.in_amounts, problem)
+    best = driver.solve(restricted, choice, amounts, max(bound, cells), known, checkpoint)
     if best.witnesses is None and best.bound == cells > 1:
         best.witnesses = clique
-    if len(free):
-        best.choice = restrictions.pruned(problem, [*free.tolist(), *best.choice.tolist()])
+    best.choice = completed(problem, restrictions, restricted, best.choice)
     return best
+
+
+def completed(
+    problem: PairProblem, restrictions: Restrictions, solved: Problem, choice: Ints
+) -> Ints:
+    """What a choice of the restricted problem stands for, with the free variables that it needs."""
+    if not isinstance(solved, Restricted):
+        return choice
+    choice = solved.meant(choice)
+    if len(solved.gratis):
+        return restrictions.pruned(problem, [*solved.gratis.tolist(), *choice.tolist()])
+    return choice
 
 
 def all_cheapest(driver: Driver, problem: PairProblem, start: Callable[[], Ints]) -> Iterator[Ints]:

@@ -97,15 +97,16 @@ class Restrictions:
         """In the user's measure."""
         return int(units) if self.plain else _plain(units * self.unit)
 
-    def in_amounts(self, progress: Progress) -> Progress:
+    def in_amounts(self, problem: PairProblem, progress: Progress) -> Progress:
+        """With what the fixed variables cost."""
         seconds, cost, bound = progress
-        return Progress(seconds, self.amount(int(cost)), self.amount(int(bound)))
+        fixed = int(self.costs[problem.fixed_groups].sum())
+        return Progress(seconds, self.amount(int(cost) + fixed), self.amount(int(bound) + fixed))
 
     def units_of(self, problem: PairProblem, choice: Ints) -> int | Fraction:
-        """The cost of a choice, with no rounding."""
-        if self.plain:
-            return len(choice)
-        return sum(self._exact[a] for a in problem.variables.group[choice].tolist()) / self.unit
+        """The cost of a choice and the fixed variables, with no rounding."""
+        groups = [*problem.variables.group[choice].tolist(), *problem.fixed_groups]
+        return len(groups) if self.plain else sum(self._exact[a] for a in groups) / self.unit
 
     def plain_bound(self, choice: Ints) -> int:
         """The bound that needs no search: a heuristic takes nothing if it need not."""
@@ -113,36 +114,51 @@ class Restrictions:
 
     def for_greedy(self, problem: PairProblem) -> Floats | None:
         """By variable, what its gain is divided by: infinite if forbidden, and tiny if free."""
-        if self.plain:
+        if self.plain and not problem.steered:
             return None
         by_attribute = np.where(self.forbidden, inf, np.maximum(self.costs, 1e-30))
-        return np.asarray(by_attribute[problem.variables.group])
+        return np.where(problem.allowed, by_attribute[problem.variables.group], inf)
 
     def restrict(self, problem: PairProblem) -> Problem:
         """The problem with these restrictions. Raises `InputError` if they cannot be met."""
-        if self.plain:
+        if self.plain and not problem.steered:
             return problem
-        allowed = np.flatnonzero(~self.forbidden[problem.variables.group])
-        if self.forbidden.any() and (pair := lost_pair(problem, allowed)):
-            raise InputError(
-                f"there is no answer without {self._listed(self.forbidden)}: the other attributes "
-                f"do not discern the objects {pair[0]!r} and {pair[1]!r} as they must"
+        usable = ~self.forbidden[problem.variables.group] & problem.allowed
+        usable[problem.fixed] = True
+        if not usable.all() and (pair := lost_pair(problem, np.flatnonzero(usable))):
+            cause = (
+                f"without {self._listed(self.forbidden)}: the other attributes"
+                if problem.allowed.all()
+                else "among the candidates: all of them together"
             )
-        if (empty := self.required & (np.diff(problem.first_variable) == 0)).any():
+            raise InputError(
+                f"there is no answer {cause} do not discern the objects {pair[0]!r} and "
+                f"{pair[1]!r} as they must"
+            )
+        offered = np.bincount(problem.variables.group[usable], minlength=len(self.costs))
+        if (empty := self.required & (offered == 0)).any():
             raise InputError(f"{self._listed(empty)} cannot be required: there is nothing to cut")
-        return Restricted(problem, self.costs, self.required, self.forbidden)
+        return self.restricted(problem, self.costs, problem.allowed)
+
+    def restricted(self, problem: PairProblem, costs: Ints, allowed: Flags) -> Restricted:
+        return Restricted(problem, costs, self.required, self.forbidden, problem.fixed, allowed)
 
     def first_picks(self, problem: PairProblem) -> list[int]:
-        """A variable for each required attribute."""
-        middle = (problem.first_variable[:-1] + problem.first_variable[1:]) // 2
-        return list(middle[self.required].tolist())
+        """A variable for each required attribute that has no fixed one."""
+        picks = []
+        for a in np.setdiff1d(
+            np.flatnonzero(self.required), problem.variables.group[problem.fixed]
+        ):
+            own = np.flatnonzero(problem.allowed & (problem.variables.group == a))
+            picks.append(int(own[len(own) // 2]))
+        return picks
 
     def pruned(self, problem: PairProblem, taken: Iterable[int]) -> Ints:
         """An irreducible part of a valid choice; with costs, the dearest variables go first."""
-        if self.plain:
+        if self.plain and not problem.steered:
             return prune_last_first(problem, taken)
         order = sorted(taken, key=lambda v: self.costs[problem.variables.group[v]])
-        paid = Restricted(problem, np.maximum(self.costs, 1), self.required, self.forbidden)
+        paid = self.restricted(problem, np.maximum(self.costs, 1), problem.allowed)
         return prune_last_first(paid, order)
 
 

@@ -1,7 +1,7 @@
 """The one driver of long operations: it sees to their limits, progress and Ctrl-C."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from math import inf
 from typing import TypeVar
 
@@ -11,6 +11,7 @@ from rsbool.boolean.effort import Effort
 from rsbool.boolean.implicit_hitting_set import ImplicitHittingSet
 from rsbool.boolean.incumbent import Incumbent, Progress
 from rsbool.errors import Interrupted, TooLargeError
+from rsbool.search.checkpoint import Checkpoint
 from rsbool.search.options import Options
 from rsbool.search.progress import Wording, bounds, counting, reporter
 
@@ -78,17 +79,34 @@ class Driver:
         amounts: Amounts = lambda now: now,
         bound: int = 0,
         known: Constraints | None = None,
+        checkpoint: Checkpoint | None = None,
     ) -> Incumbent:
         """Improve a valid, irreducible choice by the implicit hitting set algorithm."""
         # An irreducible choice is empty only if the empty choice is valid.
         bound = max(bound, int(problem.variables.group_cost.min()) if len(start) else 0)
         best = Incumbent(start, problem.variables.cost_of(start), bound, self.effort)
+        if checkpoint and checkpoint.earlier:
+            best.resume(checkpoint.earlier["best"])
+        return self.improve(best, lambda: self.prove(problem, best, known, checkpoint), amounts)
 
-        def algorithm() -> None:
-            with self.options.prover() as prover:
-                ImplicitHittingSet(problem, best, prover, self.options.random()).run(known)
-
-        return self.improve(best, algorithm, amounts)
+    def prove(
+        self,
+        problem: Problem,
+        best: Incumbent,
+        known: Constraints | None,
+        checkpoint: Checkpoint | None = None,
+    ) -> None:
+        """Within a running effort: beat the incumbent's cost, or prove that nothing does."""
+        with self.options.prover() as prover, ExitStack() as stack:
+            search = ImplicitHittingSet(problem, best, prover, self.options.random())
+            stack.callback(search.close)
+            if checkpoint and checkpoint.earlier:
+                search.resume(checkpoint.earlier)
+            if checkpoint:
+                stack.enter_context(
+                    checkpoint.keeping(lambda: search.state | {"best": best.state}, self.effort)
+                )
+            search.run(known)
 
     def require_end(self, so_far: str) -> None:
         """For an operation whose parts are of no use: raise if it was stopped."""

@@ -21,6 +21,8 @@ def greedy(
     while True:
         checkpoint()
         gains = counter.gains()
+        if not len(gains):
+            return
         scores = gains if costs is None else gains / costs
         best = waiting[0] if waiting else int(scores.argmax())
         if waiting:

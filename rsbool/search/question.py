@@ -13,7 +13,7 @@ from rsbool.table.preferences import preferences_of, with_preferences
 from rsbool.wording import counted, listed
 
 _BESIDE_THE_TABLE = ("costs", "required", "forbidden", "epsilon")
-_IF_GIVEN = ("max_size", "max_errors", "weights", "redundancy")  # saved only then
+_IF_GIVEN = ("max_size", "max_errors", "weights", "redundancy", "fixed", "candidates")
 _ASKED = (*_BESIDE_THE_TABLE, *_IF_GIVEN)
 _COMPARED = ("kinds", "preserve", "beta", "missing", "similarity", "dominance", "prefer")
 
@@ -51,6 +51,8 @@ class Question:
         What each object's error weighs.
     redundancy : int or None
         On how many attributes a redundant reduct discerns each pair.
+    fixed, candidates : mapping or None
+        The cuts that the answer must hold, and those that alone it may hold on some attributes.
 
     Examples
     --------
@@ -81,6 +83,8 @@ class Question:
     max_errors: float | None = None
     weights: Literal["balanced"] | tuple[float, ...] | None = None
     redundancy: int | None = None
+    fixed: Mapping[str, list[float]] | None = None
+    candidates: Mapping[str, list[float]] | None = None
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
@@ -123,6 +127,11 @@ class Question:
             if isinstance(given.get(name), list):
                 given[name] = tuple(given[name])
         check_arguments(cls, given)
+        for name in given.keys() & {"fixed", "candidates"}:
+            if not all(
+                isinstance(cut, int | float) for cuts in given[name].values() for cut in cuts
+            ):
+                raise InputError(f"its {name} cuts must be numbers")
         if "epsilon" not in saved:  # before version 3, `save` recorded the matrix that it was given
             given["preserve"] = saved["preserve"]
         return cls(**given)
@@ -183,6 +192,8 @@ class Question:
         for name in (*_COMPARED[2:], *_ASKED):
             if name == "weights" and isinstance(self.weights, tuple):
                 parts.append("given weights")
+            elif name == "candidates" and self.candidates:
+                parts.append(f"given candidates on {listed(self.candidates)}")
             elif (value := getattr(self, name)) != usual[name]:
                 parts.append(f"{name}={list(value) if isinstance(value, tuple) else value!r}")
         return "; ".join(parts)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rsbool.arguments import check_arguments
+from rsbool.arrays import Ints
 from rsbool.boolean.effort import Limit
 from rsbool.boolean.incumbent import Incumbent, Progress, ProvenBy
 from rsbool.discernibility.pair_problem import PairProblem
@@ -112,9 +113,6 @@ class Result:
         check_arguments(cls, given)
         if not isfinite(saved["cost"]) or not isfinite(saved["lower_bound"]):
             raise InputError("its cost and its bound must be finite")
-        certificate = tuple((x, y) for x, y in saved["certificate"])
-        if not all(type(x) is int for pair in certificate for x in pair):
-            raise InputError("its certificate must hold pairs of row positions")
         question = Question.from_dict(saved)
         if question and question.preserve != saved["preserve"]:
             raise InputError("it names two different values for preserve")
@@ -123,7 +121,7 @@ class Result:
         return cls(
             status=Status(saved["status"]),
             notes=tuple(map(str, saved["notes"])),
-            certificate=certificate,
+            certificate=saved_pairs(saved),
             history=tuple(Progress(*moment) for moment in saved.get("history", ())),
             question=question,
             **given,
@@ -156,26 +154,36 @@ class Result:
         return self.to_frame()
 
 
+def saved_pairs(saved: Mapping[str, Any]) -> tuple[tuple[int, int], ...]:
+    pairs = tuple((x, y) for x, y in saved["certificate"])
+    if not all(type(x) is int for pair in pairs for x in pair):
+        raise InputError("its certificate must hold pairs of row positions")
+    return pairs
+
+
+def pairs_among(origins: Ints | None) -> tuple[tuple[int, int], ...]:
+    """That an attribute is required is a constraint too, but of no pair."""
+    pairs = np.zeros((0, 2), np.int64) if origins is None else origins.astype(np.int64)
+    keys = np.unique((pairs[:, 0] << 32 | pairs[:, 1])[pairs[:, 0] >= 0])
+    return tuple(zip((keys >> 32).tolist(), (keys & 0xFFFFFFFF).tolist(), strict=True))
+
+
 def outcome(
     problem: PairProblem, best: Incumbent, restrictions: Restrictions, epsilon: float = 0
 ) -> dict[str, Any]:
     """The fields of a `Result` that a valid answer settles."""
     units = restrictions.units_of(problem, best.choice)
-    # That an attribute is required is a constraint too, but of no pair.
-    pairs = (
-        np.zeros((0, 2), np.int64) if best.witnesses is None else best.witnesses.astype(np.int64)
-    )
-    keys = np.unique((pairs[:, 0] << 32 | pairs[:, 1])[pairs[:, 0] >= 0])
+    bound = best.bound + int(restrictions.costs[problem.fixed_groups].sum())
     question = Question.of(problem.matrix, **restrictions.record, **problem.asked, epsilon=epsilon)
     return {
-        "size": len(best.choice),
+        "size": len(best.choice) + len(problem.fixed_groups),
         "cost": restrictions.amount(units),
-        "lower_bound": restrictions.amount(best.bound),
-        "status": Status.OPTIMAL if best.bound == units else Status.FEASIBLE,
+        "lower_bound": restrictions.amount(bound),
+        "status": Status.OPTIMAL if bound == units else Status.FEASIBLE,
         "stopped_by": best.stopped_by,
         "preserve": problem.matrix.preserve,
-        "history": tuple(map(restrictions.in_amounts, best.history)),
-        "certificate": tuple(zip((keys >> 32).tolist(), (keys & 0xFFFFFFFF).tolist(), strict=True)),
+        "history": tuple(restrictions.in_amounts(problem, now) for now in best.history),
+        "certificate": pairs_among(best.witnesses),
         "proven_by": best.proven_by,
         "constrained": question.constrained,
         "question": question,

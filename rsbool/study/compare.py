@@ -1,30 +1,33 @@
 """Heuristics beside the optimum, over tables, values of s, methods and seeds."""
 
-import os
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import product
-from typing import Any, get_args
+from typing import Any, Protocol, runtime_checkable
 
 from rsbool.arguments import changed, check, checked, refuse_unused
-from rsbool.choices import CutMethod, Engine, ReductMethod
+from rsbool.atomic import FilePath
+from rsbool.choices import Engine
 from rsbool.cuts.optimal import with_neighbours
 from rsbool.cuts.result import CutResult
-from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
 from rsbool.errors import InputError, Interrupted
-from rsbool.io.files import FilePath
-from rsbool.io.tables import read_table, table_files
+from rsbool.search.errors.weights import Weighting, weights_of
 from rsbool.search.options import DEFAULT_TIME_LIMIT, Options, ShowProgress
 from rsbool.study.comparison import Comparison
+from rsbool.study.planning import by_problem, chosen_methods, matrices_of, planned
 from rsbool.study.running import Runner, on_cluster
 from rsbool.study.store import Store
-from rsbool.study.trials import Heuristic, Row, StudySettings, Trial
+from rsbool.study.trials import StudySettings, Trial
 from rsbool.table.names import Names, name_list
-from rsbool.wording import listed
+from rsbool.wording import counted, listed
 
-_METHODS = {"cuts": (*get_args(CutMethod), "md-random"), "reduct": get_args(ReductMethod)}
+
+@runtime_checkable
+class Classifier(Protocol):
+    """One of scikit-learn's."""
+
+    def fit(self, X: Any, y: Any) -> Any: ...
+
+    def predict(self, X: Any) -> Any: ...
 
 
 @checked
@@ -34,12 +37,15 @@ def compare(
     *,
     methods: Names = ("md", "greedy", "exact"),
     problems: Names = ("cuts", "reduct"),
-    heuristics: Mapping[str, Heuristic] | None = None,
+    heuristics: Mapping[str, Any] | None = None,
+    size: int | None = None,
+    max_errors: float | None = None,
+    weights: Weighting = None,
     seed: int = 0,
     seeds: Iterable[int] | None = None,
     kinds: Mapping[str, Mapping[str, Any]] | None = None,
     reducts: bool = False,
-    accuracy: bool = False,
+    accuracy: bool | Classifier = False,
     clean_timings: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     work_limit: float | None = None,
@@ -62,13 +68,18 @@ def compare(
         The values of s for cuts: numbers, "k", "k-1", ... or "all", where k is a table's number
         of attributes. One that a table cannot have is skipped.
     methods : str or list of str, default ("md", "greedy", "exact")
-        For cuts, any method of `find_cuts`, and "md-random" for MD with random ties. For
-        reducts, "greedy" and "exact".
+        For cuts, any method of `find_cuts` but "greedy", and "md-random" for MD with random
+        ties. For reducts, "greedy" and "exact".
     problems : str or list of str, default ("cuts", "reduct")
         What is searched for.
     heuristics : mapping of str to callable, optional
-        Further methods for cuts, by name. Each is called as `f(matrix, s, seed)`, and the cuts
-        that it returns are checked.
+        Further methods, by name. Each is called as `f(matrix, s, seed)`, and what it returns is
+        checked. They return cuts or, if the only problem is "reduct", attributes; s is then None.
+        For both, give `{"cuts": {...}, "reduct": {...}}`.
+    size : int, optional
+        Compare the errors of so many cuts or attributes. The methods are then those of `best_cuts`
+        and `best_attributes`, as they are with `max_errors`.
+    $max_errors
     seed : int, default 0
         For the random choices of every method.
     seeds : list of int, optional
@@ -77,9 +88,10 @@ def compare(
         Arguments for `read_table`, by the name of a file without its extension.
     reducts : bool, default False
         Whether to add how many of the table's reducts survive the cuts.
-    accuracy : bool, default False
-        Whether to add the 10-fold accuracy of MODLEM rules, with the method run inside each
-        fold.
+    accuracy : bool or scikit-learn classifier, default False
+        Whether to add the 10-fold accuracy, with the method run inside each fold. True is for
+        MODLEM rules. A classifier gets the numbers of the intervals, or a reduct's columns, with a
+        column of 0 and 1 for each symbol.
     clean_timings : bool, default False
         Whether searches do without the answers and bounds for neighbouring values of s.
     time_limit : float or None, default 60
@@ -91,7 +103,8 @@ def compare(
     scheduler : str, optional
         The address of a Dask cluster, whose workers take the place of `n_jobs`.
     store : str or path, optional
-        A folder that keeps each finished trial, so that a study can resume.
+        A folder that keeps each finished trial, so that a study can resume. A write that fails is
+        noted, and the study goes on.
     $progress
 
     Returns
@@ -112,19 +125,25 @@ def compare(
     2  3     md     4  feasible
     3  3  exact     4   optimal
     """
-    given, chosen = dict(locals()), _chosen(methods, problems, heuristics or {})
+    given, own = dict(locals()), by_problem(heuristics or {}, name_list(problems))
+    chosen = chosen_methods(methods, problems, own, (size, max_errors) != (None, None))
     _refuse_unused(given, chosen)
     options = Options.among(given)
     seeds = [seed] if seeds is None else list(dict.fromkeys(seeds))
     for one in seeds:
         check("seed", one, int)
-    settings = StudySettings(options.alone(), reducts, accuracy, clean_timings)
-    matrices = _matrices(tables, kinds or {})
-    for matrix in matrices.values() if accuracy else ():
+    settings = StudySettings(
+        options.alone(), reducts, accuracy, clean_timings, size, max_errors, weights
+    )
+    matrices = matrices_of(tables, kinds or {})
+    for matrix in matrices.values() if settings.scores else ():
         matrix.table.require_decision()
-    plan = _plan(matrices, s, chosen, seeds)
+    for matrix in matrices.values() if settings.counts_errors else ():
+        matrix.require_elementary_sets("counting errors")
+        weights_of(matrix.table, weights)
+    plan = planned(matrices, s, chosen, seeds)
     trials = {
-        key: Trial(row, matrix, settings, (heuristics or {}).get(row.method), progress=progress)
+        key: Trial(row, matrix, settings, own[row.problem].get(row.method), progress=progress)
         for key, (row, matrix) in enumerate(plan)
     }
     runner = Runner(None if store is None else Store(store), -1 if scheduler else n_jobs)
@@ -133,11 +152,20 @@ def compare(
             runner.rows[key] = trials.pop(key).row
 
     def so_far() -> Comparison:
-        return Comparison([row for _, row in sorted(runner.rows.items())], settings)
+        rows, causes = (
+            [row for _, row in sorted(runner.rows.items())],
+            set(runner.unstored.values()),
+        )
+        lacking = counted(len(runner.unstored), "finished trial")
+        lost = f"The store lacks {lacking}: {min(causes, default='')}."
+        tables = {name: matrix.table for name, matrix in matrices.items()}
+        return Comparison(rows, settings, tables, (lost,) * bool(causes))
 
     try:
         with on_cluster(scheduler):
-            _run_sweeps(trials, runner, [] if clean_timings else _sweeps(trials))
+            _run_sweeps(
+                trials, runner, [] if clean_timings or settings.counts_errors else _sweeps(trials)
+            )
     except KeyboardInterrupt:
         raise Interrupted(so_far()) from None
     return so_far()
@@ -146,7 +174,15 @@ def compare(
 def _refuse_unused(given: dict[str, Any], chosen: dict[str, list[str]]) -> None:
     methods = {method for of_problem in chosen.values() for method in of_problem}
     if "cuts" not in chosen:
-        refuse_unused(compare, given, ["heuristics", "s", "reducts"], "without the problem 'cuts'")
+        refuse_unused(compare, given, ["s", "reducts"], "without the problem 'cuts'")
+    if given["size"] is None and given["max_errors"] is None:
+        refuse_unused(compare, given, ["weights"], "without size or max_errors")
+    else:
+        both = ["max_errors"] * (given["size"] is not None)
+        refuse_unused(compare, given, both, "with size")
+        refuse_unused(compare, given, ["s", "engine", "clean_timings"], "with size or max_errors")
+    if given["accuracy"] is not False and not isinstance(given["weights"], str | Mapping | None):
+        raise InputError("with accuracy, weights can be 'balanced' or by class, but not by row")
     if "exact" not in methods:
         unused = ["work_limit", "engine", "clean_timings", *["time_limit"] * (not given["reducts"])]
         refuse_unused(compare, given, unused, "without the method 'exact'")
@@ -157,75 +193,6 @@ def _refuse_unused(given: dict[str, Any], chosen: dict[str, list[str]]) -> None:
         raise InputError(
             f"the method {idle[0]!r} is not for the problem {listed(map(repr, chosen))}"
         )
-
-
-def _matrices(tables: Any, kinds: Mapping[str, Mapping[str, Any]]) -> dict[str, Discernibility]:
-    """By names that are made distinct."""
-    matrices, unused = [], set(kinds)
-    many = isinstance(tables, list | tuple | set | Iterator)
-    for given in tables if many else [tables]:
-        if not isinstance(given, str | os.PathLike):
-            check("each table", given, Source | FilePath)
-            matrices.append(as_matrix(given))
-            continue
-        for path, name in table_files(given):
-            matrices.append(as_matrix(read_table(path, **kinds.get(name, {}))))
-            unused.discard(name)
-    if unused:
-        raise InputError(f"kinds names {listed(sorted(unused))}, but no such file is in the study")
-    times: Counter[str] = Counter()
-    named = {}
-    for matrix in matrices:
-        times[name := matrix.table.name] += 1
-        named[name if times[name] == 1 else f"{name} ({times[name]})"] = matrix
-    return named
-
-
-def _chosen(
-    methods: Names, problems: Names, heuristics: Mapping[str, Heuristic]
-) -> dict[str, list[str]]:
-    """The methods for each problem, the exact one last."""
-    methods, problems = name_list(methods), name_list(problems)
-    known = [*_METHODS["cuts"], "greedy"]
-    for given, allowed in ((methods, known), (problems, list(_METHODS))):
-        if unknown := [name for name in given if name not in allowed]:
-            raise InputError(f"unknown choice {unknown[0]!r}; there are: {', '.join(allowed)}")
-    for name, heuristic in heuristics.items():
-        check(f"the heuristic {name!r}", heuristic, Heuristic)
-    if taken := [name for name in heuristics if name in known]:
-        raise InputError(f"the name {taken[0]!r} is taken; give the heuristic another")
-    return {
-        problem: sorted(
-            [
-                *(m for m in dict.fromkeys(methods) if m in _METHODS[problem]),
-                *(heuristics if problem == "cuts" else ()),
-            ],
-            key="exact".__eq__,
-        )
-        for problem in problems
-    }
-
-
-def _plan(
-    matrices: dict[str, Discernibility], s: Any, methods: dict[str, list[str]], seeds: list[int]
-) -> Iterator[tuple[Row, Discernibility]]:
-    wanted = [s] if isinstance(s, str) or not isinstance(s, Iterable) else list(s)
-    for (name, matrix), problem in product(matrices.items(), methods):
-        values: Any = _values_of_s(wanted, len(matrix.attributes)) if problem == "cuts" else [None]
-        for value, method, seed in product(values, methods[problem], seeds):
-            yield Row(name, problem, value, method, seed), matrix
-
-
-def _values_of_s(wanted: list[int | str], k: int) -> list[int]:
-    values: list[int] = []
-    for text in (str(item).replace(" ", "").lower() for item in wanted):
-        if text == "all":
-            values += range(1, k + 1)
-        elif match := re.fullmatch(r"k(?:-(\d{1,9}))?|([1-9]\d{0,8})", text):
-            values.append(int(match[2]) if match[2] else k - int(match[1] or 0))
-        else:
-            raise InputError(f"s must be 1 or more, 'k', 'k-1', ... or 'all'; got {text!r}")
-    return list(dict.fromkeys(values))
 
 
 def _sweeps(trials: dict[int, Trial]) -> list[list[int]]:

@@ -1,36 +1,44 @@
 """The rows of a study, as a frame, as text and as files."""
 
 import platform
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from html import escape
 from importlib.metadata import version
-from io import StringIO
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 import rsbool
 from rsbool.arguments import checked
+from rsbool.atomic import FilePath, write_bytes
+from rsbool.choices import Measure, Problem
 from rsbool.cuts.result import CutResult
+from rsbool.errors import InputError
 from rsbool.io.exports import latex_table, markdown_table
-from rsbool.io.files import FilePath, write_bytes
 from rsbool.io.formats.delimited import csv_text
 from rsbool.io.results import as_json
-from rsbool.io.saved import check_extension
+from rsbool.io.saved import check_extension, save
 from rsbool.notebook import card
+from rsbool.search.options import ShowProgress
 from rsbool.search.result import Status
+from rsbool.study.keeping import file_name, loaded_row, saved_row, source_of
+from rsbool.study.reports import page, side_by_side
+from rsbool.study.summary import Summary
 from rsbool.study.trials import Row, StudySettings
+from rsbool.study.verify_rows import verify_rows
+from rsbool.table.decision_table import DecisionTable
+from rsbool.verification.verify import Verification
 from rsbool.wording import aligned
 
 COLUMNS = [
     *("table", "problem", "s", "method", "seed", "size", "lower_bound", "status"),
     *("excess_low", "excess_high", "unpruned", "pruned", "seconds"),
 ]
-_ON_REQUEST = ["reducts", "surviving_reducts", "accuracy", "error"]
-_NOT_COUNTS = {"table", "problem", "method", "status", "seconds", "accuracy", "error"}
+_ON_REQUEST = ["errors", "reducts", "surviving_reducts", "accuracy", "error"]
+_NOT_COUNTS = {"table", "problem", "method", "status", "seconds", "errors", "accuracy", "error"}
 EXTENSIONS = (".json", ".txt", ".csv", ".tex", ".md", ".html")
-_STYLE = "body{font-family:sans-serif;margin:2em}td,th{padding:.15em .7em;text-align:left}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,6 +49,7 @@ class Comparison:
     ----------
     rows : list of Row
         Each has its `table`, `problem`, `s`, `method` and `seed`, and its `result` or `error`.
+        With `accuracy`, its `measures["fold_accuracies"]` has the folds' scores.
     provenance : dict
         Versions, seeds and settings.
     notes : tuple of str
@@ -55,6 +64,10 @@ class Comparison:
 
     rows: list[Row]
     settings: StudySettings
+    # By name: the table or, once loaded, its file
+    tables: Mapping[str, DecisionTable | str | None] = field(default_factory=dict, compare=False)
+    own_notes: tuple[str, ...] = ()
+    made_with: Mapping[str, Any] | None = field(default=None, compare=False)  # once loaded
 
     @cached_property
     def _records(self) -> list[dict[str, Any]]:
@@ -62,9 +75,9 @@ class Comparison:
         for row in self.rows:
             if row.result and row.result.status != Status.INCONSISTENT:
                 low, high = optimum.get(
-                    place := (row.table, row.problem, row.s), (0, row.result.size)
+                    place := (row.table, row.problem, row.s), (0, row.result.cost)
                 )
-                size = row.measures.get("pruned", row.result.size)
+                size = row.measures.get("pruned", row.result.cost)
                 optimum[place] = max(low, row.result.lower_bound), min(high, size)
         records = []
         for row in self.rows:
@@ -76,9 +89,11 @@ class Comparison:
             known |= {name: getattr(row, name) for name in (*COLUMNS[:5], "error")} | row.measures
             if row.result and row.method != "exact" and known["status"] != Status.INCONSISTENT:
                 low, high = optimum[row.table, row.problem, row.s]
-                known |= {"excess_low": known["size"] - high, "excess_high": known["size"] - low}
+                known |= {"excess_low": known["cost"] - high, "excess_high": known["cost"] - low}
             extra = [
-                name for name in (*_ON_REQUEST, "cuts", "attributes") if known.get(name) is not None
+                name
+                for name in (*_ON_REQUEST, "fold_accuracies", "cuts", "attributes")
+                if known.get(name) is not None
             ]
             records.append({name: known.get(name) for name in [*COLUMNS, "stopped_by", *extra]})
         return records
@@ -95,7 +110,8 @@ class Comparison:
         DataFrame
             A row for each, with its `size`, `lower_bound`, `status` and `seconds`. A heuristic
             also has its size `unpruned` and `pruned`, and exceeds the optimum by `excess_low`
-            to `excess_high`; these are equal once the optimum is proven.
+            to `excess_high`; these are equal once the optimum is proven. In a study of one `size`,
+            the bound and the excess are of the `errors`.
 
         Examples
         --------
@@ -106,19 +122,124 @@ class Comparison:
         1  exact     6        <NA>         <NA>
         """
         frame = pd.DataFrame(self._records, columns=self._columns)
-        return frame.astype({name: "Int64" for name in frame.columns if name not in _NOT_COUNTS})
+        counts = frame.drop(columns=list(_NOT_COUNTS), errors="ignore").astype(float)
+        return frame.astype({name: "Int64" for name in counts if not (counts[name] % 1).any()})
+
+    @checked
+    def summary(self, measure: Measure | None = None, problem: Problem | None = None) -> Summary:
+        """Set the tables against the methods, and test whether the methods differ.
+
+        Parameters
+        ----------
+        measure : {"size", "errors", "accuracy", "seconds"}, optional
+            By default what was minimised: the size or, in a study of one `size`, the errors.
+        problem : {"cuts", "reduct"}, optional
+            By default the study's first.
+
+        Returns
+        -------
+        Summary
+
+        Examples
+        --------
+        >>> rb.compare(rb.load_example("nguyen"), s=[2, 3]).summary().to_frame()
+        method     md  exact
+        table  s
+        nguyen 2  8.0    8.0
+               3  4.0    4.0
+        """
+        frame, measure = self.to_frame(), measure or self._minimised
+        problem = problem or next(iter(self._problems), "cuts")
+        if problem not in self._problems or measure not in frame:
+            raise InputError(
+                f"the study has not measured the {measure} for the problem {problem!r}"
+            )
+        return Summary.of(frame[frame["problem"] == problem], measure, problem)
+
+    @property
+    def _minimised(self) -> Measure:
+        return "size" if self.settings.size is None else "errors"
+
+    @property
+    def _problems(self) -> list[Any]:
+        return list(dict.fromkeys(row.problem for row in self.rows if row.result))
+
+    @property
+    def summaries(self) -> list[Summary]:
+        measures: list[Any] = [self._minimised, *["accuracy"] * ("accuracy" in self._columns)]
+        return [
+            self.summary(measure, problem) for problem in self._problems for measure in measures
+        ]
+
+    @checked
+    def verify(
+        self, tables: Any = None, *, time_limit: float | None = 60, progress: ShowProgress = None
+    ) -> Verification:
+        """Check every answer and its bound, as `verify` does.
+
+        An answer that is called inconsistent claims nothing, and is passed over.
+
+        Parameters
+        ----------
+        tables : table, path, or list of them, optional
+            The study's tables, their files or their folder. A loaded study needs them only if they
+            came from no file, or have moved.
+        time_limit : float or None, default 60
+            Seconds for each result; None lifts the limit.
+        $progress
+
+        Returns
+        -------
+        Verification
+            True if all are established. Its `reason` names the trials that are not.
+
+        Examples
+        --------
+        >>> rb.compare(rb.load_example("nguyen")).verify().reason
+        'all 4 results are verified'
+        """
+        return verify_rows(self.rows, self.tables, tables, time_limit, progress)
+
+    @checked
+    def save_results(self, folder: FilePath) -> None:
+        """Save each trial's result as a file of its own, for `load`, `verify` and `certify`.
+
+        Parameters
+        ----------
+        folder : str or path
+            It is made if need be. A file is named by its table, problem, s, method and seed.
+
+        Examples
+        --------
+        >>> rb.compare(rb.load_example("nguyen")).save_results("results")
+        >>> rb.load("results/nguyen-cuts-s3-exact-0.json").size
+        4
+        """
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot keep results in {folder}: {error.strerror}") from None
+        taken: set[str] = set()
+        for row in self.rows:
+            name = file_name(row)
+            while name.casefold() in taken:
+                name += "_"
+            taken.add(name.casefold())
+            if row.result:
+                save(row.result, Path(folder, f"{name}.json"))
 
     @property
     def notes(self) -> tuple[str, ...]:
         said = ((row.table, row.result.notes if row.result else [row.error]) for row in self.rows)
-        return tuple(
-            dict.fromkeys(f"{table}: {note}" for table, notes in said for note in notes if note)
+        by_table = dict.fromkeys(
+            f"{table}: {note}" for table, notes in said for note in notes if note
         )
+        return (*by_table, *self.own_notes)
 
     @property
     def provenance(self) -> dict[str, Any]:
         """Versions, seeds and settings."""
-        return {
+        return dict(self.made_with or {}) or {
             "rsbool": rsbool.__version__,
             "python": platform.python_version(),
             **{name: version(name) for name in ("numpy", "numba", "python-sat")},
@@ -126,8 +247,25 @@ class Comparison:
             **self.settings.to_dict(),
         }
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"rows": self._records, "provenance": self.provenance, "notes": list(self.notes)}
+    def to_dict(self, folder: FilePath = ".") -> dict[str, Any]:
+        """The tables' files are named from this folder."""
+        return {
+            "rows": self._records,
+            "provenance": self.provenance,
+            "notes": list(self.notes),
+            "trials": list(map(saved_row, self.rows)),
+            "files": {name: source_of(table, folder) for name, table in self.tables.items()},
+        }
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any], folder: Path) -> "Comparison":
+        if "trials" not in saved:
+            raise InputError("a study of format version 3 or earlier has no results; run it again")
+        files = {
+            name: path and str((folder / path).absolute()) for name, path in saved["files"].items()
+        }
+        settings = StudySettings.from_dict(saved["provenance"])
+        return cls(list(map(loaded_row, saved["trials"])), settings, files, (), saved["provenance"])
 
     def _lines(self) -> list[list[Any]]:
         """For people: the excess is one column, and the seed is left out if there is only one."""
@@ -148,7 +286,7 @@ class Comparison:
         results = [row.result for row in self.rows if isinstance(row.result, CutResult)]
         if not results or len({result.method for result in results}) < len(results):
             return aligned(self._lines())
-        return f"{_side_by_side(results)}\n\n{aligned(self._lines())}"
+        return f"{side_by_side(results)}\n\n{aligned(self._lines())}"
 
     @checked
     def save(self, path: FilePath) -> None:
@@ -157,8 +295,9 @@ class Comparison:
         Parameters
         ----------
         path : str or path
-            Its extension is .csv, .md, .tex, .txt, .json (or none), or .html for a
-            self-contained report, which needs matplotlib.
+            With .json (or none) it keeps every answer and certificate, and `load` reads it back.
+            .tex and the self-contained .html, which needs matplotlib, lead with the summaries.
+            .csv, .md and .txt list the trials.
 
         Examples
         --------
@@ -175,29 +314,19 @@ class Comparison:
         elif suffix == ".md":
             text = f"{markdown_table(self._lines())}\n{about}\n"
         elif suffix == ".tex":
-            text = f"% {about}\n{latex_table(self._lines())}"
+            parts = [summary.text(suffix) for summary in self.summaries]
+            text = "\n".join([f"% {about}", *parts, f"% Every trial\n{latex_table(self._lines())}"])
         elif suffix == ".html":
-            text = self._page(about)
+            from rsbool import plots
+
+            text = page(self.summaries, plots.of_study(self), self._lines(), self.notes, about)
         else:
             text = (
-                f"{self!r}\n{about}\n" if suffix == ".txt" else as_json("compare", self.to_dict())
+                f"{self!r}\n{about}\n"
+                if suffix == ".txt"
+                else as_json("compare", self.to_dict(Path(path).parent))
             )
         write_bytes(path, text.encode())
-
-    def _page(self, about: str) -> str:
-        from rsbool import plots
-
-        picture = StringIO()
-        plots.of_study(self.to_frame()).savefig(picture, format="svg", metadata={"Date": None})
-        head, *body = self._lines()
-        notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
-        return (
-            f'<!doctype html><html lang="en"><meta charset="utf-8"><title>rsbool study</title>'
-            f"<style>{_STYLE}</style><h1>Heuristics beside the optimum</h1>"
-            f"{picture.getvalue()[picture.getvalue().index('<svg') :]}"
-            f"{pd.DataFrame(body, columns=head).to_html(index=False, border=0)}"
-            f"<ul>{notes}</ul><p>{escape(about)}</p></html>\n"
-        )
 
     def __repr__(self) -> str:
         return "\n".join([self.report(), *self.notes])
@@ -208,13 +337,3 @@ class Comparison:
         return card(
             "Heuristics beside the optimum", pd.DataFrame(body, columns=head), errors, index=False
         )
-
-
-def _side_by_side(results: list[CutResult]) -> str:
-    lines = [["cuts on", *(f"{r.method}: {r.size}, {r.status}" for r in results)]]
-    for name in dict.fromkeys(cut.attribute for result in results for cut in result.cuts):
-        columns = [[repr(value) for value in result.cuts[name]] for result in results]
-        for start in range(0, max(map(len, columns)), 5):
-            parts = (", ".join(column[start : start + 5]) for column in columns)
-            lines.append(["" if start else name, *parts])
-    return aligned(lines)

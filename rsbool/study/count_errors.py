@@ -40,7 +40,7 @@ def count_errors(table: Source, answer: CutsLike | Names, *, weights: Weighting 
     --------
     >>> table = rb.load_example("iris")
     >>> rb.count_errors(table, {"petal_width": [0.8, 1.75]}), rb.count_errors(table, "sepal_width")
-    (6, 62)
+    (6, 59)
     """
     of_cuts = isinstance(answer, CutSet | HoldsCuts | Mapping)
     given: Any = answer

@@ -7,7 +7,7 @@ from dataclasses import replace
 from joblib import Parallel, delayed, parallel_config
 
 from rsbool.cuts.result import CutResult
-from rsbool.errors import Interrupted
+from rsbool.errors import InputError, Interrupted
 from rsbool.reducts.result import ReductResult
 from rsbool.search.cluster import connected
 from rsbool.study.store import Store
@@ -19,6 +19,7 @@ class Runner:
 
     def __init__(self, store: Store | None, n_jobs: int) -> None:
         self.rows: dict[int, Row] = {}
+        self.unstored: dict[int, str] = {}  # why each could not be written
         self._store, self._n_jobs = store, n_jobs
 
     def run(self, trials: dict[int, Trial]) -> None:
@@ -30,18 +31,18 @@ class Runner:
             self._serially(waiting) if self._n_jobs == 1 else self._in_parallel(waiting)
         ):
             self.rows[key] = row
-            if self._store:
-                self._store.put(trials[key], row)
+            try:
+                if self._store:
+                    self._store.put(trials[key], row)
+            except InputError as error:
+                self.unstored[key] = str(error)
 
     def _serially(self, trials: dict[int, Trial]) -> Iterator[tuple[int, Row]]:
         for key, trial in trials.items():
             try:
                 yield _run(key, trial)
             except Interrupted as stop:  # shown, but not stored
-                if (
-                    isinstance(stop.result, CutResult | ReductResult)
-                    and not trial.settings.accuracy
-                ):
+                if isinstance(stop.result, CutResult | ReductResult) and not trial.settings.scores:
                     self.rows[key] = replace(trial.row, result=stop.result)
                 raise
 

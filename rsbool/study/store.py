@@ -11,9 +11,9 @@ from typing import Any
 import joblib
 
 import rsbool
+from rsbool.atomic import FilePath, write_bytes
 from rsbool.cuts.result import CutResult
 from rsbool.errors import InputError
-from rsbool.io.files import FilePath, write_bytes
 from rsbool.io.results import as_json
 from rsbool.reducts.result import ReductResult
 from rsbool.study.trials import Row, Trial
@@ -38,6 +38,7 @@ class Store:
             trial.settings.to_dict(),
             [neighbour.s for neighbour in trial.neighbours],
             trial.heuristic and _identity(trial.heuristic),
+            [_identity(trial.settings.accuracy), _identity(trial.settings.weights)],
         ]
         return (
             self._folder / f"{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]}.json"

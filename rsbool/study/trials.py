@@ -1,13 +1,14 @@
 """One trial of a study: a table, a problem, an s, a method and a seed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, cast
 
 from rsbool.boolean.effort import Effort
+from rsbool.boolean.pruning import prune_last_first
 from rsbool.choices import CutMethod
-from rsbool.cuts.check import prune_cuts, undiscerned_pairs
-from rsbool.cuts.cut_set import CutSet, CutsLike
+from rsbool.cuts.check import prune_cuts
+from rsbool.cuts.cut_set import CutSet
 from rsbool.cuts.discretize import find_cuts
 from rsbool.cuts.md import md_cuts
 from rsbool.cuts.optimal import search_cuts
@@ -19,12 +20,15 @@ from rsbool.reducts.enumerate import all_reducts
 from rsbool.reducts.problem import ReductProblem
 from rsbool.reducts.result import ReductResult
 from rsbool.reducts.search import greedy_reduct, greedy_steps, minimum_reduct
-from rsbool.rules.evaluate import evaluate
 from rsbool.search.driver import Driver
+from rsbool.search.errors.questions import ErrorQuestions
+from rsbool.search.errors.weights import Weighting
 from rsbool.search.options import Options
 from rsbool.search.result import Status
+from rsbool.study.judging import Found, judged_attributes, judged_by_errors, judged_cuts
+from rsbool.study.scoring import cross_validated
 
-Heuristic = Callable[[Discernibility, int, int], CutsLike]
+Heuristic = Callable[[Discernibility, Any, int], Any]  # from the matrix, s and seed to an answer
 
 _NOT_SETTINGS = ("seed", "n_jobs", "scheduler", "progress")
 MOST_REDUCTS = 1_000_000  # to compare before and after cutting
@@ -42,6 +46,7 @@ class Row:
     result: CutResult | ReductResult | None = None
     measures: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
+    s_asked: str | None = None  # such as "k-1"
 
 
 @dataclass(frozen=True)
@@ -50,12 +55,33 @@ class StudySettings:
 
     options: Options  # of each exact search, but for its seed
     reducts: bool
-    accuracy: bool
+    accuracy: Any  # False, True for MODLEM, or a classifier; once loaded, its description
     clean_timings: bool
+    size: int | None = None
+    max_errors: float | None = None
+    weights: Weighting = None
+
+    @property
+    def counts_errors(self) -> bool:
+        return self.size is not None or self.max_errors is not None
+
+    @property
+    def scores(self) -> bool:
+        return self.accuracy is not False
 
     def to_dict(self) -> dict[str, Any]:
         search = {n: value for n, value in vars(self.options).items() if n not in _NOT_SETTINGS}
-        return search | {name: value for name, value in vars(self).items() if name != "options"}
+        own = {n: value for n, value in vars(self).items() if n != "options" and value is not None}
+        if not isinstance(self.accuracy, bool | str):
+            own["accuracy"] = " ".join(repr(self.accuracy).split())
+        if not isinstance(self.weights, str | None):
+            own["weights"] = "given"
+        return search | own
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> "StudySettings":
+        own = {f.name: saved[f.name] for f in fields(cls) if f.name in saved}
+        return cls(Options.among(saved), **own)
 
 
 @dataclass(frozen=True)
@@ -83,18 +109,18 @@ class Trial:
             self.row.s or 0,
             replace(self.settings.options, seed=seed, progress=self.progress),
         )
+        if self.heuristic:
+            effort = Effort()
+            answer = self.heuristic(matrix, self.row.s, seed)
+            if problem == "cuts":
+                return self._within_budget(matrix, judged_cuts(matrix, answer, s, method, effort))
+            return self._within_budget(matrix, judged_attributes(matrix, answer, method, effort))
+        if self.settings.counts_errors:
+            return self._by_errors(matrix, options)
         if problem == "reduct" and method == "greedy":
             return greedy_reduct(matrix, progress=False)
         if problem == "reduct":
             return minimum_reduct(matrix, **vars(options))
-        if self.heuristic:
-            effort = Effort()
-            cuts, seconds = CutSet(self.heuristic(matrix, s, seed)), effort.seconds
-            valid = not undiscerned_pairs(matrix, cuts, s)
-            return replace(
-                CutResult.of_any(CutProblem(matrix, s), cuts, valid, method, effort),
-                seconds=seconds,
-            )
         if method == "exact":
             return search_cuts(CutProblem(matrix, s), Driver(options), neighbours)
         if method == "md-random":
@@ -103,7 +129,38 @@ class Trial:
             )
         return find_cuts(matrix, cast(CutMethod, method), s, progress=False)
 
+    def _by_errors(self, matrix: Discernibility, options: Options) -> CutResult | ReductResult:
+        settings, method, of_cuts = self.settings, self.row.method, self.row.problem == "cuts"
+        problem: Any = CutProblem(matrix, self.row.s) if of_cuts else ReductProblem(matrix)
+        driver = Driver(options if method == "exact" else Options())
+        questions = ErrorQuestions(problem, settings.weights, method, driver)
+        answer = (
+            questions.within(settings.max_errors)
+            if settings.size is None
+            else questions.best(settings.size)
+        )
+        kind: Any = CutResult if of_cuts else ReductResult
+        return cast(CutResult | ReductResult, driver.finish(kind.with_errors(problem, *answer)))
+
+    def _within_budget(self, matrix: Discernibility, result: Found) -> Found:
+        settings = self.settings
+        if not settings.counts_errors:
+            return result
+        return judged_by_errors(
+            matrix, result, settings.size, settings.max_errors, settings.weights
+        )
+
     def measure(self, result: CutResult | ReductResult) -> dict[str, Any]:
+        found = {} if self.settings.counts_errors else self._before_and_after_pruning(result)
+        if self.settings.reducts and isinstance(result, CutResult):
+            found |= self._surviving_reducts(result.cuts)
+        if self.settings.scores:
+            found |= cross_validated(
+                self.matrix, self._solve, self.settings.accuracy, self.row.seed
+            )
+        return found
+
+    def _before_and_after_pruning(self, result: CutResult | ReductResult) -> dict[str, Any]:
         found: dict[str, Any] = {}
         if result.method == "greedy":
             found = {
@@ -117,11 +174,10 @@ class Trial:
                     result.cuts if result.steps else prune_cuts(self.matrix, result.cuts, result.s)
                 )
                 found["pruned"] = len(pruned)
-        if self.settings.reducts and isinstance(result, CutResult):
-            found |= self._surviving_reducts(result.cuts)
-        if self.settings.accuracy:
-            options: Any = {"prepare": self._prepare, "seed": self.row.seed, "progress": False}
-            found["accuracy"] = evaluate(self.matrix, "modlem", **options).accuracy
+        elif isinstance(result, ReductResult) and self.heuristic:
+            found["unpruned"], problem = result.size, ReductProblem(self.matrix)
+            if result.status != Status.INCONSISTENT:
+                found["pruned"] = len(prune_last_first(problem, problem.choice_of(result).tolist()))
         return found
 
     def _surviving_reducts(self, cuts: CutSet) -> dict[str, int]:
@@ -135,9 +191,3 @@ class Trial:
         if not all(stream.complete for stream in streams):
             return {}
         return {"reducts": len(before), "surviving_reducts": len(before & after)}
-
-    def _prepare(self, training: Discernibility) -> Discernibility:
-        result = self._solve(training)
-        if isinstance(result, CutResult):
-            return discretized(training, result.cuts)
-        return training.of(training.table, attributes=result.attributes)

@@ -1,33 +1,20 @@
 """Handing a result and its table to the independent checker."""
 
-from collections.abc import Iterable
-from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from rsbool.arguments import checked
-from rsbool.boolean.effort import checkpoint
-from rsbool.boolean.engines.branch.certify import OutOfReach
-from rsbool.choices import Preserve
-from rsbool.cuts.cut_set import CutSet
+from rsbool.atomic import FilePath, replacing
 from rsbool.cuts.result import CutResult
-from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
+from rsbool.discernibility.matrix import Source
 from rsbool.errors import InputError
-from rsbool.io.files import FilePath, refuse_to_replace, replacing
+from rsbool.io.files import refuse_to_replace
 from rsbool.io.saved import load
 from rsbool.reducts.result import ReductResult
 from rsbool.search.driver import Driver
 from rsbool.search.front import Front
 from rsbool.search.options import Options, ShowProgress
-from rsbool.search.question import Question
-from rsbool.study.proving import blocks_of
-from rsbool.verification import verify as checks
-from rsbool.verification.claim import Claim
-from rsbool.verification.errors.claim import ErrorClaim
-from rsbool.verification.proofs import blocks
-from rsbool.verification.proofs.rows import Rejected
-from rsbool.verification.related import claim_of
+from rsbool.study.checking import ResultCheck
 from rsbool.verification.verify import Verification
 
 Verifiable = CutResult | ReductResult | Front[Any]
@@ -143,14 +130,17 @@ def certify(
     return driver.finish(_run_all(_checks(table, result, driver), writing=path))
 
 
-def _checks(table: Source, result: Verifiable | FilePath, driver: Driver) -> "list[_Check]":
+def _checks(table: Source, result: Verifiable | FilePath, driver: Driver) -> list[ResultCheck]:
     claimed = validated(result)
     return [
-        _Check(table, one, driver) for one in (claimed if isinstance(claimed, Front) else [claimed])
+        ResultCheck(table, one, driver)
+        for one in (claimed if isinstance(claimed, Front) else [claimed])
     ]
 
 
-def _run_all(checks: "list[_Check]", writing: FilePath | None = None, **how: Any) -> Verification:
+def _run_all(
+    checks: list[ResultCheck], writing: FilePath | None = None, **how: Any
+) -> Verification:
     """The first verdict that fails, or one for all. The last check writes the proof."""
     if len(checks) == 1:
         return checks[0].run(writing=writing, **how)
@@ -161,125 +151,6 @@ def _run_all(checks: "list[_Check]", writing: FilePath | None = None, **how: Any
         if not found:
             return replace(found, reason=reasons[-1])
     return replace(found, reason="; ".join(reasons))
-
-
-class _Check:
-    def __init__(self, table: Source, claimed: CutResult | ReductResult, driver: Driver) -> None:
-        self.driver, self.numbers = driver, 0
-        question = claimed.question or replace(
-            Question.of(as_matrix(table)), preserve=cast(Preserve, claimed.preserve)
-        )
-        table, self.counts_errors = as_solved(table, question), question.counts_errors
-        plain = as_matrix(table).table
-        self.saved: dict[str, Any] = {}
-        if reason := question.mismatch(table):
-            self.found = Verification(False, reason=reason, question=question.in_words())
-            return
-        question, matrix = question.about(plain), question.matrix_of(plain)
-        matrix.relation.require_pairs()
-        if isinstance(claimed, CutResult):
-            matrix.require_thresholds("cuts")
-        kind = f"cuts for s = {claimed.s}" if isinstance(claimed, CutResult) else "reducts"
-        self.found = Verification(question=f"{kind} of {question.in_words(plain)}")
-        self.table, self.saved = matrix.table, replace(claimed, question=question).to_dict()
-        if question.epsilon or self.saved.get("pairs_left"):
-            raise InputError("verify takes no result with epsilon")
-        if claimed.constrained and not question.constrained:
-            raise InputError("the result does not record its costs and restrictions; search again")
-
-    def run(
-        self,
-        reading: FilePath | None = None,
-        writing: FilePath | None = None,
-        formula: bool = False,
-        refuted: bool = False,
-    ) -> Verification:
-        found, saved, effort = self.found, self.saved, self.driver.effort
-        if not saved:
-            return found
-        try:
-            with (
-                self.driver.counting("numbers checked", lambda: self.numbers),
-                ExitStack() as files,
-            ):
-                claim = claim_of(self.table, saved, saved["tables"][0], checkpoint)
-                bound = self._bound_left_to_prove(claim)
-                proof = self._read(reading, files) if reading else self._proof(claim, bound)
-                if writing:
-                    file = files.enter_context(replacing(writing)).buffer
-                    proof = files.enter_context(closing(blocks.written(proof, file)))
-                checks.check_bound(claim, bound, proof, self._count)
-                if formula and bound > checks.forced_at_s1(claim):
-                    checks.add_formula(claim, checks.pairs_of(claim, saved), bound, found, refuted)
-                self._conclude(claim, bound)
-        except Rejected as rejection:
-            found.reason = str(rejection)
-            found.answer_valid = bool(found.answer_valid)
-            found.bound_proven = False if found.answer_valid else None
-        except OutOfReach:
-            found.reason = "no proof of the bound was found: its pairs leave too many variables"
-        if effort.stopped_by and not found.reason:
-            found.reason = "interrupted" if effort.stopped_by == "interrupt" else "time ran out"
-        found.seconds = effort.seconds
-        return found
-
-    def _bound_left_to_prove(self, claim: Claim) -> int:
-        """After checking the answer. A bound on errors needs no proof, and is checked at once."""
-        if self.counts_errors:
-            errors = ErrorClaim(claim, self.saved)
-            errors.check_answer()
-            self.found.answer_valid = True
-            errors.check_bound()
-            return 0
-        checks.check_answer(claim, self.saved)
-        self.found.answer_valid = True
-        return checks.claimed_bound(claim, self.saved)
-
-    def _count(self, numbers: int) -> None:
-        self.numbers += numbers
-        checkpoint()
-
-    def _read(self, path: FilePath, files: ExitStack) -> Iterable[blocks.Block]:
-        try:
-            return blocks.read(files.enter_context(Path(path).open("rb")))
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from None
-
-    def _proof(self, claim: Claim, bound: int) -> Iterable[blocks.Block]:
-        if bound <= checks.forced_at_s1(claim):
-            return ()
-        return blocks_of(claim, checks.pairs_of(claim, self.saved), bound, self.saved["proven_by"])
-
-    def _conclude_on_errors(self) -> None:
-        cost, bound = self.saved["cost"], self.saved["lower_bound"]
-        what = "fewest errors are" if "max_size" in self.saved else "least size is"
-        self.found.bound_proven = True
-        self.found.reason = f"the {what} {f'{bound:g} to ' * (bound < cost)}{cost:g}"
-
-    def _conclude(self, claim: Claim, bound: int) -> None:
-        if self.counts_errors:
-            self._conclude_on_errors()
-            return
-        price, least = float(claim.price), float(max(bound, 0) * claim.unit)
-        if price != self.saved["cost"]:
-            self.found.answer_valid = False
-            raise Rejected(f"the answer costs {price:g}, not {self.saved['cost']}")
-        self.found.bound_proven = True
-        optimal = bound * claim.unit >= claim.price
-        self.found.reason = (
-            f"{price:g} is optimal" if optimal else f"the optimum is {least:g} to {price:g}"
-        )
-
-
-def as_solved(source: Source, question: Question) -> Source:
-    """The table after the cuts that it got before the search, if it has yet to get them."""
-    table = as_matrix(source).table
-    if question.discretized_by is None or table.fingerprint == question.fingerprint:
-        return source
-    with suppress(InputError):  # then it is another table
-        cut = CutSet(question.discretized_by).apply(table)
-        return source.of(cut) if isinstance(source, Discernibility) else cut
-    return source
 
 
 def validated(result: Verifiable | FilePath) -> Verifiable:

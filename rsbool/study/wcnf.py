@@ -10,13 +10,13 @@ import pandas as pd
 from pysat.formula import WCNF
 
 from rsbool.arguments import checked
+from rsbool.atomic import FilePath
 from rsbool.boolean.clause_problem import ClauseProblem
 from rsbool.boolean.incumbent import Incumbent, Progress
 from rsbool.boolean.pruning import prune_last_first
 from rsbool.choices import Engine
 from rsbool.errors import InputError, TooLargeError
 from rsbool.io.dimacs import read_wcnf
-from rsbool.io.files import FilePath
 from rsbool.search.costs import FINEST_COST
 from rsbool.search.driver import Driver
 from rsbool.search.greedy import greedy
@@ -61,7 +61,7 @@ def solve_wcnf(
     Parameters
     ----------
     formula : pysat.formula.WCNF, str or path
-        The instance, or a DIMACS file of it.
+        The instance, or a file of it: DIMACS in either layout, or PACE's .hgr.
     $search_time_limit
     $solver
 

@@ -48,8 +48,9 @@ class Claim:
             raise Rejected(f"its s or its redundancy does not fit {len(names)} attributes")
         self.answer = saved["cuts"] if self.of_cuts else dict.fromkeys(chosen, (0,))
         self.size = sum(map(len, self.answer.values()))
-        self.fixed: dict[str, list[float]] = {}
-        self.fixed_count = 0
+        self.fixed: Mapping[str, list[float]] = saved.get("fixed", {})
+        self.candidates: Mapping[str, list[float]] = saved.get("candidates", {})
+        self.fixed_count = sum(map(len, self.fixed.values()))
         self.required, self.forbidden = (
             np.isin(names, saved[which]) for which in ("required", "forbidden")
         )
@@ -66,6 +67,12 @@ class Claim:
         self.cuttable, self.attribute = counts > 0, np.repeat(np.arange(len(names)), self.counts)
         self.first = (np.cumsum(self.counts) - self.counts).astype(np.int32)
         self._named = [*saved["required"], *saved["forbidden"], *(saved["costs"] or ())]
+        self._named += [*self.fixed, *self.candidates]
+        if (self.fixed or self.candidates) and not self.of_cuts:
+            raise Rejected("a reduct has no fixed cuts and no candidates")
+        self.fixed_cost = sum(
+            len(self.fixed.get(n, ())) * int(c) for n, c in zip(names, self.cost, strict=True)
+        )
 
     @property
     def price(self) -> Fraction:
@@ -76,6 +83,10 @@ class Claim:
             raise Rejected("its restrictions name an attribute that it may not use")
         if taken[self.forbidden].any() or not taken[self.required].all():
             raise Rejected("the answer uses a forbidden attribute, or lacks a required one")
+        for name in {*self.fixed, *self.candidates}:
+            cuts, fixed = set(self.answer.get(name, ())), set(self.fixed.get(name, ()))
+            if fixed - cuts or cuts - fixed - set(self.candidates.get(name, cuts)):
+                raise Rejected(f"on {name!r} it lacks a fixed cut, or has one that is no candidate")
         return sum((p * n for p, n in zip(self.prices, taken.tolist(), strict=True)), Fraction(0))
 
     def intervals(self, a: int, answer: Mapping[str, Any]) -> Ints:
@@ -91,10 +102,18 @@ class Claim:
             raise Rejected(f"{attribute.name!r} is symbolic, and takes no cuts")
         return ranks
 
+    def _gaps_below(self, a: int, cuts: Mapping[str, list[float]]) -> Ints:
+        """By rank, and last for missing: in how many gaps below it one of these cuts lies."""
+        if not self.cuttable[a] or self.forbidden[a]:
+            return np.zeros(self.values[a] + 1, np.int64)
+        return np.cumsum(np.r_[0, np.diff(self.intervals(a, cuts)[:-1]) > 0, 0])
+
     def levels(self, a: int) -> Ints:
-        """As `intervals`, with every variable chosen. Missing, and a symbol, needs no cut."""
+        """As `intervals`, with every variable chosen that may be. A cut leaves missing alone."""
         ranks = np.arange(self.values[a] + 1)
-        return np.minimum(ranks, self.counts[a]) if self.of_cuts else ranks
+        if self.attributes[a].name in self.candidates:
+            return self._gaps_below(a, self.candidates)
+        return np.minimum(ranks, (self.values[a] - 1) * self.cuttable[a]) if self.of_cuts else ranks
 
     def lost_pair(self, answer: Mapping[str, Any]) -> tuple[int, int] | None:
         seen = self.ranks.copy()
@@ -148,8 +167,18 @@ class Claim:
         if not self.of_cuts:
             low[:], high[:] = 0, 1
         # Symbolic values, a missing one, and what costs nothing discern with no variable chosen.
-        free = (self.cost == 0) | (self.of_cuts & (~self.cuttable | (high >= self.values)))
+        free = self.of_cuts & (~self.cuttable | (high >= self.values))
         usable = apart & ~self.forbidden
+        for a, attribute in enumerate(self.attributes):
+            if attribute.name in self.fixed:
+                below = self._gaps_below(a, self.fixed)
+                free[:, a] |= below[low[:, a]] < below[high[:, a]]
+            if attribute.name in self.candidates:  # from the first candidate to the last
+                below = self._gaps_below(a, self.candidates)
+                usable[:, a] &= free[:, a] | (below[low[:, a]] < below[high[:, a]])
+                low[:, a] = np.searchsorted(below, below[low[:, a]], "right") - 1
+                high[:, a] = np.searchsorted(below, below[high[:, a]])
+        free |= self.cost == 0
         demand = np.minimum(apart.sum(axis=1), self.wanted) - (usable & free).sum(axis=1)
         usable &= ~free
         return Rows((low + self.first) * usable, (high + self.first) * usable, demand)

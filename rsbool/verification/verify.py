@@ -110,7 +110,10 @@ def claimed_bound(claim: Claim, saved: Mapping[str, Any]) -> int:
 def pairs_of(claim: Claim, saved: Mapping[str, Any]) -> Ints:
     """Those of the certificate, or any one, and the required attributes."""
     free = np.flatnonzero((claim.cost == 0) & claim.cuttable & ~claim.forbidden)
-    gratis = {claim.attributes[a].name: claim.attributes[a].values[1:] for a in free}
+    gratis = dict(claim.fixed)
+    for attribute in (claim.attributes[a] for a in free):
+        cuts = claim.candidates.get(attribute.name, attribute.values[1:])
+        gratis[attribute.name] = [*gratis.get(attribute.name, ()), *cuts]
     pairs = saved["certificate"] or filter(None, [claim.lost_pair(gratis)])
     required = [(-1, a) for a in np.flatnonzero(claim.required)]
     try:
@@ -122,7 +125,7 @@ def pairs_of(claim: Claim, saved: Mapping[str, Any]) -> Ints:
 def forced_at_s1(claim: Claim) -> int:
     """The bound that needs no proof."""
     at_s1 = claim.of_cuts and claim.by_equality and claim.wanted == len(claim.attributes)
-    return claim.cost_forced_at_s1() if at_s1 else 0
+    return claim.cost_forced_at_s1() if at_s1 and not claim.fixed else 0
 
 
 def check_bound(
@@ -132,6 +135,29 @@ def check_bound(
     if proven < bound:
         shown, claimed = (float(units * claim.unit) for units in (proven, bound))
         raise Rejected(f"the proof shows a bound of {shown:g}, not {claimed:g}")
+
+
+def is_hopeless(claim: Claim, pairs: Ints) -> bool:
+    """Whether some row cannot be met at any cost."""
+    rows = claim.rows(pairs)
+    return bool(((rows.high > rows.low).sum(axis=1) < rows.demand).any())
+
+
+def check_fewest_attributes(
+    claim: Claim, needed: list[set[str]], checkpoint: Callable[[], None]
+) -> None:
+    """Every answer as cheap cuts an attribute of each `needed` set; so none cuts fewer."""
+    used = sum(bool(cuts) for cuts in claim.answer.values())
+    waiting = [({name for name, cuts in claim.fixed.items() if cuts}, set[str]())]
+    while waiting:
+        checkpoint()
+        taken, tried = waiting.pop()
+        if len(taken) < used:
+            missed = [names - tried for names in needed if names.isdisjoint(taken)]
+            if not missed:
+                raise Rejected(f"its refutations do not show that {used} attributes are the fewest")
+            order = min(map(sorted, missed), key=len)
+            waiting += [(taken | {name}, tried | {*order[:i]}) for i, name in enumerate(order)]
 
 
 def add_formula(claim: Claim, pairs: Ints, bound: int, found: Verification, refuted: bool) -> None:

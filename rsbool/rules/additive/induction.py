@@ -46,12 +46,11 @@ class AdditiveInduction:
         max_rules: int | None,
         max_length: int | None,
         cores: int,
-        at_least_one: bool,
     ) -> None:
         bins, self._first_codes = binned(matrix, self._objects, self._odds.weight, cores)
         self._matrix = matrix
         self._learner = Learner(bins, self._odds, inf if max_length is None else max_length)
-        self._learner.learn(inf if max_rules is None else max_rules, at_least_one)
+        self._learner.learn(inf if max_rules is None else max_rules)
 
     def rules(self, notes: tuple[str, ...]) -> RuleSet:
         """By class, the weightiest first."""

@@ -14,7 +14,7 @@ import numpy as np
 from rsbool.arrays import Floats, Ints
 from rsbool.boolean.effort import checkpoint
 from rsbool.rules.additive.bins import ATTRIBUTE, Bins, Scan, Test, best_tests, narrow
-from rsbool.rules.additive.odds import Odds, refit, ridge_at, saving, shift
+from rsbool.rules.additive.odds import Odds, refit, saving, shift
 
 CLEAN_PRICE, NOISY_PRICE = 0.12, 0.55
 LEAST_SAVING = 0.0003  # of all nats, so that the rules do not grow in number with a tall table
@@ -57,11 +57,11 @@ class Learner:
         )
         self._refit(0)
 
-    def learn(self, most_rules: float, at_least_one: bool) -> None:
+    def learn(self, most_rules: float) -> None:
         for _ in range(2):
             self._add_rules(most_rules if self._longest else 0)
             self._revise()
-        if at_least_one and not self.rules:
+        if not self.rules and most_rules and self._longest:  # one weak rule beats none, in tests
             best = self._best_rule(np.full(len(self.odds.base), inf), 1, least_worth=-inf)
             if best.tests:
                 self._add(best)
@@ -71,15 +71,17 @@ class Learner:
         odds = self.odds
         refit(odds, self._covers, [rule.decision for rule in self.rules], self.weights, rounds)
         self._noise = odds.noise
-        self._ridge = ridge_at(self._noise)
+        self._ridge = odds.ridge_at(self._noise)
         self._set_prices()
 
     def _set_prices(self) -> None:
         odds, novel = self.odds, np.ones(len(self.bins.cost))
         novel[[test[ATTRIBUTE] for rule in self.rules for test in rule.tests]] = 0
         price = CLEAN_PRICE + (NOISY_PRICE - CLEAN_PRICE) * self._noise
-        self._test_price = np.where(novel, FIRST_PRICE, price) * self.bins.cost
-        self._rule_price = max(price * (1 + log(len(odds.base))), LEAST_SAVING * odds.nats_at_first)
+        self._test_price = np.where(novel, FIRST_PRICE, price) * self.bins.cost * odds.caution
+        self._rule_price = max(
+            odds.caution * price * (1 + log(len(odds.base))), LEAST_SAVING * odds.nats_at_first
+        )
 
     def _add_rules(self, most: float) -> None:
         hopes, refitted = np.full(len(self.odds.base), inf), len(self.rules)

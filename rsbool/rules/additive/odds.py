@@ -12,6 +12,7 @@ from rsbool.jit import helper, kernel, outlined
 
 MOST_ODDS = 200_000_000  # objects times classes
 CLEAN_RIDGE, NOISY_RIDGE = 0.3, 3.3  # one over the variance of a weight's prior
+SMALL_TABLE = 500  # objects
 LONGEST_STEP = 2.0  # of Newton's method, which overshoots on rare classes
 
 
@@ -22,6 +23,7 @@ class Odds(NamedTuple):
     total: Floats
     base: Floats  # by class: the log-odds where no rule matches
     nats_at_first: float  # that it takes to name the objects' classes with no rule
+    caution: float  # below 1 on a small table, where full prices would leave nearly no rule
 
     @classmethod
     def without_rules(cls, classes: Ints, weight: Floats, count: int) -> "Odds":
@@ -32,7 +34,8 @@ class Odds(NamedTuple):
         shares = np.maximum(np.bincount(classes, weight, count) / weight.sum(), 1e-12)
         odds = np.repeat(shares[:, None], len(classes), axis=1)
         nats = -float(weight.sum() * shares @ np.log(shares))
-        return cls(classes, weight, odds, odds.sum(axis=0), np.log(shares), nats)
+        caution = min(float(weight.sum()) / SMALL_TABLE, 1.0) ** (1 / 3)
+        return cls(classes, weight, odds, odds.sum(axis=0), np.log(shares), nats, caution)
 
     @property
     def of_own_class(self) -> Floats:
@@ -44,9 +47,8 @@ class Odds(NamedTuple):
         """The share of those nats that the rules leave."""
         return min(-float(self.weight @ np.log(self.of_own_class)) / (self.nats_at_first + 1e-9), 1)
 
-
-def ridge_at(noise: float) -> float:
-    return CLEAN_RIDGE + (NOISY_RIDGE - CLEAN_RIDGE) * noise
+    def ridge_at(self, noise: float) -> float:
+        return CLEAN_RIDGE + (NOISY_RIDGE - CLEAN_RIDGE) * noise * self.caution**2
 
 
 @outlined
@@ -113,7 +115,7 @@ def refit(
     """Coordinate descent on the rules' weights and the base, in place."""
     everyone = np.arange(len(odds.classes), dtype=np.int32)
     for _ in range(rounds):
-        largest, ridge = 0.0, ridge_at(odds.noise)
+        largest, ridge = 0.0, odds.ridge_at(odds.noise)
         for r, (members, c) in enumerate(zip(covers, decisions, strict=True)):
             checkpoint()
             change = _adjust(odds, members, c, weights[r], ridge)

@@ -14,6 +14,7 @@ from rsbool.boolean.effort import Effort
 from rsbool.boolean.incumbent import Incumbent, Progress
 from rsbool.discernibility.pair_problem import PairProblem
 from rsbool.errors import InputError
+from rsbool.search.costs import Restrictions
 from rsbool.search.driver import Driver
 from rsbool.search.errors.by_size import BySize
 from rsbool.search.errors.objects import Objects, cells_of, misfits_in
@@ -27,7 +28,17 @@ from rsbool.search.restart import mended
 from rsbool.search.result import Status
 
 Answer = tuple[Ints, dict[str, Any]]  # the problem's variables, and the fields of a `Result`
-_NOT_WITH_ERRORS = "costs", "required", "forbidden", "start", "engine", "n_jobs", "scheduler"
+_NOT_WITH_ERRORS = (
+    "costs",
+    "required",
+    "forbidden",
+    "start",
+    "ties",
+    "checkpoint",
+    "engine",
+    "n_jobs",
+    "scheduler",
+)
 
 
 def require_errors(problem: PairProblem) -> None:
@@ -41,6 +52,8 @@ def require_errors(problem: PairProblem) -> None:
 
 def refuse_with_errors(function: Callable[..., Any], given: Mapping[str, Any]) -> None:
     """For a function whose `max_errors` may turn it into an error search."""
+    if given.get("checkpoint") is None:
+        refuse_unused(function, given, ["checkpoint_every"], "without checkpoint")
     if given["max_errors"] is None:
         refuse_unused(function, given, ["weights"], "without max_errors")
     else:
@@ -50,7 +63,8 @@ def refuse_with_errors(function: Callable[..., Any], given: Mapping[str, Any]) -
 def allows_no_error(problem: PairProblem, max_errors: float, weights: Weighting) -> bool:
     """Whether the question is that of plain consistency, which the other searches prove faster."""
     require_errors(problem)
-    return max_errors == 0 and weights is None and problem.matrix.consistent
+    plain = weights is None and problem.allowed.all()
+    return max_errors == 0 and bool(plain) and problem.matrix.consistent
 
 
 def errors_left(problem: PairProblem, choice: Ints, weights: Weights) -> dict[str, Any]:
@@ -85,7 +99,7 @@ class ErrorQuestions:
         return ErrorSearch(self._sizes, self._random, self._to_floor)
 
     def _free(self, size: float) -> float:
-        if size < (fixed := self._problem.fixed_count):
+        if size < (fixed := len(self._problem.fixed_groups)):
             raise InputError(f"the size is {size}, but {fixed} cuts are fixed and count toward it")
         return size - fixed
 
@@ -113,7 +127,7 @@ class ErrorQuestions:
             if self._method == "exact":
                 self.search().front()
         answers = []
-        for size, best in enumerate(sizes.best, self._problem.fixed_count):
+        for size, best in enumerate(sizes.best, len(self._problem.fixed_groups)):
             answers.append(self._of_size(best, size))
             if sizes.reaches_floor(best.cost):
                 break
@@ -144,7 +158,7 @@ class ErrorQuestions:
                 best.raise_bound(lowest + fixed)
 
         driver.start(start)
-        search, fixed = self.search(), self._problem.fixed_count
+        search, fixed = self.search(), len(self._problem.fixed_groups)
         lowest, highest = search.sizes_within(budget)
         best = Incumbent(sizes.best[highest].choice, highest + fixed, lowest + fixed, driver.effort)
         if self._method == "exact":
@@ -169,12 +183,12 @@ class ErrorQuestions:
 
     def _answer(self, own: Ints, best: Incumbent, **asked: Any) -> Answer:
         problem = self._problem
-        choice = np.union1d(self._sizes.objects.original[own], problem.fixed)
+        choice = np.sort(self._sizes.objects.original[own])
         question = Question.of(problem.matrix, **problem.asked, **asked)
         return choice, {
-            **errors_left(problem, choice, self._weights),
+            **errors_left(problem, np.append(choice, problem.fixed), self._weights),
             "method": self._method,
-            "size": len(own) + problem.fixed_count,
+            "size": len(own) + len(problem.fixed_groups),
             "stopped_by": best.stopped_by,
             "preserve": problem.matrix.preserve,
             "question": replace(question, weights=self._weights.record),
@@ -188,8 +202,12 @@ class ErrorQuestions:
     def _to_floor(self, own: Ints, effort: Effort) -> Ints:
         problem, original = self._problem, self._sizes.objects.original
         nothing = Constraints.none(len(problem.matrix.attributes))
-        choice, known = mended(problem, np.sort(original[own]).astype(np.int64), nothing)
+        try:
+            restricted = Restrictions(problem.matrix).restrict(problem)
+        except InputError:  # the candidates lose a pair
+            return own
+        choice, known = mended(restricted, np.sort(original[own]).astype(np.int64), nothing)
         driver = Driver(Options(seed=self._driver.options.seed), effort=effort)
-        choice = driver.solve(problem, choice, known=known).choice
+        choice = driver.solve(restricted, choice, known=known).choice
         # Each stands for the variables above it that divide the objects alike.
         return np.unique((np.searchsorted(original, choice, "right") - 1).clip(0)).astype(np.int32)

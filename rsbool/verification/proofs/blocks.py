@@ -4,6 +4,7 @@ import gzip
 import zlib
 from collections.abc import Generator, Iterable, Iterator
 from enum import IntEnum
+from itertools import groupby
 from typing import BinaryIO
 
 import numpy as np
@@ -38,6 +39,18 @@ def written(blocks: Iterable[Block], file: BinaryIO) -> Generator[Block, None, N
         for kind, words in blocks:
             packed.write(np.r_[kind, len(words), words].astype("<i8").tobytes())
             yield kind, words
+
+
+def proofs_among(blocks: Iterable[Block]) -> Iterator[Iterable[Block]]:
+    """Several may follow each other, and each begins with its pairs."""
+    begun = 0
+
+    def number(block: Block) -> int:
+        nonlocal begun
+        begun += block[0] == Kind.PAIRS
+        return begun
+
+    return (proof for _, proof in groupby(blocks, number))
 
 
 def read(file: BinaryIO) -> Iterator[Block]:

@@ -123,23 +123,25 @@ class Tree(ABC):
     def can_split(self) -> bool:
         return self.outcome != REFUTED and self.path.n.depth > self.path.n.floor
 
-    def split(self) -> Subproblem:
-        """Give away the highest branch that is still to come."""
-        path, floor = self.path, int(self.path.n.floor)
-        excluded = path.excluded_at <= floor
-        excluded[path.low[floor] : path.high[floor]] = True
-        path.n.floor += 1
+    def _second_branch(self, depth: int) -> Subproblem:
+        path = self.path
+        excluded = path.excluded_at <= depth
+        excluded[path.low[depth] : path.high[depth]] = True
         return Subproblem(
-            path.low[:floor].copy(), path.high[:floor].copy(), np.flatnonzero(excluded)
+            path.low[:depth].copy(), path.high[:depth].copy(), np.flatnonzero(excluded)
         )
 
-    def drain(self) -> list[Subproblem]:
-        """Give away all that is left, the current node last."""
-        path, left = self.path, []
-        while self.can_split:
-            left.append(self.split())
-        if self.outcome != REFUTED:
-            low, high = (end[: path.n.depth].copy() for end in (path.low, path.high))
-            left.append(Subproblem(low, high, np.flatnonzero(path.excluded_at != FREE)))
-        self.outcome = REFUTED
-        return left
+    def split(self) -> Subproblem:
+        """Give away the highest branch that is still to come."""
+        self.path.n.floor += 1
+        return self._second_branch(int(self.path.n.floor) - 1)
+
+    @property
+    def left(self) -> list[Subproblem]:
+        """All that is still to come, the current node last."""
+        path = self.path
+        if self.outcome == REFUTED:
+            return []
+        low, high = (end[: path.n.depth].copy() for end in (path.low, path.high))
+        current = Subproblem(low, high, np.flatnonzero(path.excluded_at != FREE))
+        return [*map(self._second_branch, range(path.n.floor, path.n.depth)), current]

@@ -26,7 +26,11 @@ def search(part: Part, workers: Workers = ALONE) -> Steps:
         part.relaxed = True
     if len(part.variables) > MOST_VARIABLES or part.settled:
         return
-    new_tree = partial(RangeTree, part, part.ceiling)
+    part.tallest = max(part.tallest, part.ceiling)
+    # A tree may travel to a cluster, so its part holds no state.
+    new_tree = partial(
+        RangeTree, Part(part.variables, part.constraints, part.original), part.tallest
+    )
     tree, typical_cost = new_tree(), int(part.variables.cost.mean())
     tree.start(ROOT, part.ceiling - 1, root_only=True)
     while tree.outcome == PAUSED:
@@ -36,7 +40,8 @@ def search(part: Part, workers: Workers = ALONE) -> Steps:
     part.relaxed = True
     while not part.settled:
         budget = min(part.bound + typical_cost, part.ceiling) - 1
-        with closing(Attempt(tree, new_tree, budget, workers)) as attempt:
+        with closing(Attempt(tree, new_tree, budget, workers, part.tree_state())) as attempt:
+            part.tree_state = partial(getattr, attempt, "state")
             while part.bound <= budget < part.ceiling:
                 work = attempt.advance()
                 if attempt.cover is not None:
@@ -44,3 +49,4 @@ def search(part: Part, workers: Workers = ALONE) -> Steps:
                 elif attempt.refuted:
                     part.bound = budget + 1
                 yield work
+        part.tree_state = lambda: None

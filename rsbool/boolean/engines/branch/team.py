@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Ints, State
 from rsbool.boolean.effort import SLICE
 from rsbool.boolean.engines.branch.path import FOUND, REFUTED, ROOT, Subproblem, Tree
 
@@ -47,7 +47,7 @@ class _Worker:
         return work
 
     def drain(self) -> list[Subproblem]:
-        left, self.waiting = [*self.waiting, *self.tree.drain()], []
+        left, self.waiting, self.tree.outcome = [*self.waiting, *self.tree.left], [], REFUTED
         return left
 
     @property
@@ -65,18 +65,30 @@ class Attempt:
     """Ends with `refuted`, or with a `cover` within the budget. `new_tree` must pickle."""
 
     def __init__(
-        self, tree: Tree, new_tree: Callable[[], Tree], budget: int, workers: Workers
+        self,
+        tree: Tree,
+        new_tree: Callable[[], Tree],
+        budget: int,
+        workers: Workers,
+        earlier: State | None = None,
     ) -> None:
         self.budget, self.work = budget, 0
         self.cover: Ints | None = None
         self._new_tree, self._workers = new_tree, workers
         tree.outcome = REFUTED
-        self._team = [_Worker(tree, [ROOT])]
+        resumes = earlier is not None and earlier["budget"] == budget
+        nodes = [Subproblem(*node) for node in earlier["nodes"]] if earlier and resumes else [ROOT]
+        self._team = [_Worker(tree, nodes)]
         self._threads = ThreadPoolExecutor(workers.count)
 
     @property
     def refuted(self) -> bool:
         return self.cover is None and all(worker.idle for worker in self._team)
+
+    @property
+    def state(self) -> State:
+        nodes = [node for worker in self._team for node in (*worker.waiting, *worker.tree.left)]
+        return {"budget": self.budget, "nodes": _largest_first(nodes)}
 
     def go_on_with(self, tree: Tree, new_tree: Callable[[], Tree]) -> None:
         """With more rows, which leave refuted what was."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rsbool.arrays import Ints
+from rsbool.arrays import Ints, State
 from rsbool.boolean.constraints import Constraints, Variables
 from rsbool.boolean.engines.local.moves import find_cover
 from rsbool.boolean.engines.local.walk import Walk, WalkCounters, admit
@@ -60,6 +60,18 @@ class LocalSearch:
             self._start(self.choice, weights, room=len(constraints))
         self._parts.append(constraints)
         self._admit(constraints, 1)
+
+    @property
+    def state(self) -> State:
+        return {
+            "constraints": self.constraints.arrays,
+            "weights": self._weights,
+            "choice": self.choice,
+        }
+
+    def resume(self, state: State) -> None:
+        self._parts = [Constraints(*state["constraints"])]
+        self._start(state["choice"], state["weights"], room=0)
 
     def move_to(self, choice: Ints) -> None:
         self._start(choice, self._weights, room=0)

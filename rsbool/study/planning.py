@@ -1,0 +1,101 @@
+"""From the arguments of `compare` to its trials."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
+from typing import Any, get_args
+
+from rsbool.arguments import check
+from rsbool.atomic import FilePath
+from rsbool.choices import BestCutMethod, CutMethod, ReductMethod
+from rsbool.cuts.problem import value_of_s
+from rsbool.discernibility.matrix import Discernibility, Source, as_matrix
+from rsbool.errors import InputError
+from rsbool.io.tables import read_table, table_files
+from rsbool.study.trials import Heuristic, Row
+from rsbool.table.names import Names, name_list
+from rsbool.wording import listed
+
+Heuristics = Mapping[str, Heuristic]
+
+_FOR_CUTS = (*(method for method in get_args(CutMethod) if method != "greedy"), "md-random")
+_METHODS = {"cuts": _FOR_CUTS, "reduct": get_args(ReductMethod)}
+
+
+def matrices_of(tables: Any, kinds: Mapping[str, Mapping[str, Any]]) -> dict[str, Discernibility]:
+    """By names that are made distinct."""
+    matrices, unused = [], set(kinds)
+    many = isinstance(tables, list | tuple | set | Iterator)
+    for given in tables if many else [tables]:
+        if not isinstance(given, str | os.PathLike):
+            check("each table", given, Source | FilePath)
+            matrices.append(as_matrix(given))
+            continue
+        for path, name in table_files(given):
+            matrices.append(as_matrix(read_table(path, **kinds.get(name, {}))))
+            unused.discard(name)
+    if unused:
+        raise InputError(f"kinds names {listed(sorted(unused))}, but no such file is in the study")
+    times: Counter[str] = Counter()
+    named = {}
+    for matrix in matrices:
+        times[name := matrix.table.name] += 1
+        named[name if times[name] == 1 else f"{name} ({times[name]})"] = matrix
+    return named
+
+
+def by_problem(heuristics: Mapping[str, Any], problems: list[str]) -> dict[str, Heuristics]:
+    if not all(isinstance(value, Mapping) for value in heuristics.values()):
+        heuristics = {"cuts" if "cuts" in problems else "reduct": heuristics}
+    if idle := [problem for problem in heuristics if problem not in problems]:
+        raise InputError(
+            f"heuristics has no effect for {idle[0]!r}, which is not among the problems"
+        )
+    return {problem: heuristics.get(problem, {}) for problem in _METHODS}
+
+
+def chosen_methods(
+    methods: Names, problems: Names, heuristics: dict[str, Heuristics], counts_errors: bool
+) -> dict[str, list[str]]:
+    """The methods for each problem, the exact one last."""
+    methods, problems = name_list(methods), name_list(problems)
+    known = [*_METHODS["cuts"], "greedy"]
+    for given, allowed in ((methods, known), (problems, list(_METHODS))):
+        if unknown := [name for name in given if name not in allowed]:
+            raise InputError(f"unknown choice {unknown[0]!r}; there are: {', '.join(allowed)}")
+    for name, heuristic in (item for own in heuristics.values() for item in own.items()):
+        check(f"the heuristic {name!r}", heuristic, Heuristic)
+        if name in known:
+            raise InputError(f"the name {name!r} is taken; give the heuristic another")
+    built_in = _METHODS | ({"cuts": get_args(BestCutMethod)} if counts_errors else {})
+    return {
+        problem: sorted(
+            [*(m for m in dict.fromkeys(methods) if m in built_in[problem]), *heuristics[problem]],
+            key="exact".__eq__,
+        )
+        for problem in problems
+    }
+
+
+def planned(
+    matrices: dict[str, Discernibility], s: Any, methods: dict[str, list[str]], seeds: list[int]
+) -> Iterator[tuple[Row, Discernibility]]:
+    wanted = [s] if isinstance(s, str) or not isinstance(s, Iterable) else list(s)
+    for (name, matrix), problem in product(matrices.items(), methods):
+        k = len(matrix.attributes)
+        values: Any = _values_of_s(wanted, k) if problem == "cuts" else {None: None}
+        for value, method, seed in product(values, methods[problem], seeds):
+            yield Row(name, problem, value, method, seed, s_asked=values[value]), matrix
+
+
+def _values_of_s(wanted: list[int | str], k: int) -> dict[int, str]:
+    """Each with the words that it was first asked for in."""
+    values: dict[int, str] = {}
+    for text in (str(item).replace(" ", "").lower() for item in wanted):
+        for one in map(str, range(1, k + 1)) if text == "all" else [text]:
+            if not re.fullmatch(r"k(-\d+)?|[1-9]\d*", one):
+                raise InputError(f"s must be 1 or more, 'k', 'k-1', ... or 'all'; got {text!r}")
+            values.setdefault(value_of_s(one, k), one)
+    return values
