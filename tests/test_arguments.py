@@ -44,6 +44,8 @@ FRAME = noisy_frame()
 TABLE = rb.DecisionTable.from_frame(FRAME, ignore=["f", "ticket"])
 X, Y = FRAME.drop(columns=["y", "f", "ticket"]), FRAME["y"]
 CUTS = rb.CutSet({"a": [0.5], "b": [1.5], "e": [3.2]})
+_glass = rb.load_example("glass")
+GLASS = _glass.to_frame().iloc[:, :5].set_axis([*"abcde"], axis=1), _glass.classes
 EVENTS = []
 
 # By name: values for the arguments that must be given, and others for those that need not.
@@ -165,11 +167,12 @@ OTHER = {
 CONTEXTS = {
     "beta": [{"attributes": "b"}, {"attributes": ["b", "c"]}, {"folds": 8}],
     "fallback": [{"min_support": 3}, {"table": rb.load_example("glass"), "max_rules": 3}],
+    "max_length": [{"table": rb.load_example("glass")}],
+    "max_rules": [{"table": rb.load_example("glass")}],
     "min_confidence": [{"beta": 0.6}],
     "prune": [{"table": rb.load_example("zoo")}],
     "s": [{"cuts": rb.md_cuts(TABLE)}],
     "start": [{"work_limit": 0}],
-    "drop_uncut": [{"bins": 1}, {"size": 1}],
     "uncertain": [{"max_rules": 2}, {"max_rules": 3, "table": rb.load_example("glass")}],
 } | {
     name: [{"table": rb.load_example("zoo")}]
@@ -320,9 +323,13 @@ def timeless(facts):
 def calling(name, function, arguments):
     if name not in rb.estimators.__all__:
         return function(**arguments)
-    model = function(**arguments).fit(X, Y)
+    needs_signal = name == "CutTableClassifier" or arguments.get("method") == "additive"
+    fitted_on = GLASS if needs_signal else (X.assign(constant=1), Y)
+    model = function(**arguments).fit(*fitted_on)
+    if name == "CutTableClassifier":
+        return described(model.rules_), model.status_
     if hasattr(model, "rules_"):
-        return described(model.rules_), model.predict_proba(X * 3 - 1).tolist()
+        return described(model.rules_), model.predict_proba(fitted_on[0] * 3 - 1).tolist()
     return described(model.result_), model.get_feature_names_out().tolist()
 
 
@@ -336,6 +343,8 @@ CASES = [
 def arguments_of(name, method):
     parameters = inspect.signature(public_callables()[name]).parameters
     given, others = SPECIAL.get(name, ({}, {}))
+    if (name, method) == ("evaluate", "additive"):  # which takes no fallback
+        given, others = {"folds": 3}, {}
     needed = {
         n: NEEDED[n] for n, p in parameters.items() if p.default is p.empty and n not in given
     }
@@ -347,7 +356,11 @@ def test_no_argument_is_swallowed(name, method, observe):
     function, (parameters, given, others) = public_callables()[name], arguments_of(name, method)
 
     def matters(change, context):
-        usual = observe(partial(calling, name, function, given | context))
+        try:
+            usual = observe(partial(calling, name, function, given | context))
+        except rb.InputError:
+            assert context
+            return False
         try:
             return observe(partial(calling, name, function, given | context | change)) != usual
         except rb.InputError:
@@ -359,7 +372,8 @@ def test_no_argument_is_swallowed(name, method, observe):
         if parameter.default is parameter.empty or argument in ("method", "place"):  # see below
             continue
         value = others[argument]
-        value = value[parameter.default] if argument == "uncertain" else value
+        if argument == "uncertain":  # which additive rules always are
+            value = method != "additive" and value[parameter.default]
         contexts = [{}, *(c for c in CONTEXTS.get(argument, []) if c.keys() <= parameters.keys())]
         if not any(matters({argument: value}, context) for context in contexts):
             swallowed.append(argument)
@@ -484,7 +498,7 @@ IRIS = rb.load_example("iris")
         (lambda: rb.optimal_cuts(IRIS, required=rb.md_cuts(IRIS).cuts), "unknown attribute"),
         (lambda: rb.find_cuts(IRIS, "md", forbidden=["petal_length"]), "forbidden has no effect"),
         (lambda: rb.find_cuts(IRIS, "md", anything=1), "anything"),
-        (lambda: rb.compare(IRIS, problems="reduct", heuristics={"a": len}), "heuristics has no"),
+        (lambda: rb.compare(IRIS, problems="cuts", heuristics={"reduct": {}}), "heuristics has no"),
         (lambda: rb.compare(IRIS, problems="reduct", methods="md"), "not for the problem"),
         (lambda: rb.optimal_cuts(IRIS, engine="maxsat", n_jobs=2), "uses one core"),
         (lambda: rb.evaluate(IRIS, folds="loo", repeats=3), "repeats has no effect"),

@@ -9,11 +9,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import rsbool as rb
-from rsbool.estimators import CutDiscretizer, ReductSelector, RuleClassifier
+from rsbool.estimators import CutDiscretizer, CutTableClassifier, ReductSelector, RuleClassifier
 
 # scikit-learn 1.6 hands over its checks as a generator, which pytest has deprecated.
 CHECKS = parametrize_with_checks(
-    [CutDiscretizer(work_limit=5000), ReductSelector(), RuleClassifier()]
+    [
+        CutDiscretizer(),
+        CutDiscretizer(work_limit=5000),
+        ReductSelector(),
+        RuleClassifier(),
+        CutTableClassifier(work_limit=20_000),
+    ]
 )
 
 
@@ -32,7 +38,9 @@ def hepatitis():
 @pytest.mark.parametrize("output", ["default", "pandas"])
 def test_a_pipeline_on_text_categories_and_missing_values(hepatitis, output):
     X, y = hepatitis
-    pipeline = make_pipeline(CutDiscretizer(), ReductSelector(), RuleClassifier())
+    pipeline = make_pipeline(
+        CutDiscretizer("exact"), ReductSelector("exact"), RuleClassifier("modlem")
+    )
     pipeline.set_output(transform=output).fit(X, y)
     assert pipeline.score(X, y) == 1
     assert tuple(pipeline[:-1].get_feature_names_out()) == pipeline[1].result_.attributes

@@ -34,7 +34,7 @@ from rsbool.search.stream import Stream
 from rsbool.study.comparison import Comparison
 from rsbool.table.decision_table import LAST, ROLE_ARGUMENTS, DecisionTable
 from rsbool.table.imputation import imputed
-from rsbool.table.names import name_list
+from rsbool.table.names import name_list, positions
 from rsbool.table.new_data import cells_of
 from rsbool.wording import printable
 
@@ -155,7 +155,7 @@ class Run:
 
     @property
     def _columns_aside(self) -> list[str]:
-        """Those that options name, and that are no attributes."""
+        """Those that options name, which stay in the table though they look like identifiers."""
         named = self._weight_column, self.options.get("groups")
         return [name for name in named if name and name != self.options["id"]]
 
@@ -190,7 +190,7 @@ class Run:
         reading = reading_arguments(options)
         reading["marks"] = has_marks(options.get("missing", ""))
         reading |= self._kinds.get(name, {})
-        reading["ignore"] = [*name_list(reading["ignore"]), *self._columns_aside]
+        reading["keep"] = [*name_list(reading["keep"]), *self._columns_aside]
         if path.startswith(EXAMPLE):
             table = self.example(path, **{n: reading[n] for n in ("decision", *ROLE_ARGUMENTS)})
         else:
@@ -198,10 +198,14 @@ class Run:
         table = imputed(table, options["impute"])
         if "preserve" not in options:
             return Discernibility(table)
+        attributes = options["attributes"] or None
+        if self._weight_column:
+            (aside,) = positions(table.names, self._weight_column)
+            attributes = [name for name in attributes or table.names if name != table.names[aside]]
         return Discernibility(
             table,
             options["preserve"],
-            attributes=options["attributes"] or None,
+            attributes=attributes,
             **self.pick("beta", "missing", "similarity", "dominance", "prefer"),
         )
 

@@ -104,7 +104,8 @@ class CutResult(Result):
         )
 
     def to_dict(self) -> dict[str, Any]:
-        steps = {"steps": [step._asdict() for step in self.steps]} if self.method == "md" else {}
+        has_steps = self.steps or self.method == "md"
+        steps = {"steps": [step._asdict() for step in self.steps]} if has_steps else {}
         ties: dict[str, Any] = {}
         if self.fewest_attributes is not None:
             refutations = [refutation._asdict() for refutation in self.refutations]

@@ -11,7 +11,6 @@ from rsbool.choices import Missing, RuleMethod
 from rsbool.cuts.preparation import Discretize
 from rsbool.discernibility.matrix import Discernibility
 from rsbool.docstrings import documented
-from rsbool.errors import InputError
 from rsbool.estimators.base import WORK_LIMIT, ClassWeight, TableEstimator
 from rsbool.rules.induce import Induction
 from rsbool.rules.voting import Fallback
@@ -103,8 +102,6 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             given["method"] = "additive" if noisy else "modlem"
         if given["method"] == "additive":
             given["weights"] = weights
-            if self.fallback not in ("partial", "none"):
-                raise InputError("fallback has no effect with method 'additive'")
         else:
             table = self._repeated(table, weights, str(given["method"]))
         matrix = Discernibility(table, missing=self.missing, prefer=self.prefer)

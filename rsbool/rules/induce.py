@@ -161,7 +161,7 @@ class Induction:
         used = {*asked.inducer.takes, *taken_by(asked.discretize), *also_used}
         optional = "possible", "beta", "bins", "weights", "work_limit", "seed"
         unused = [name for name in optional if name not in used]
-        unused += [] if asked.inducer.find else ["min_support", "min_confidence"]
+        unused += [] if asked.inducer.find else ["min_support", "min_confidence", "fallback"]
         how = (
             f"discretize={asked.discretize!r}"
             if isinstance(asked.discretize, str)

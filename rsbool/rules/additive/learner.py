@@ -14,7 +14,7 @@ import numpy as np
 from rsbool.arrays import Floats, Ints
 from rsbool.boolean.effort import checkpoint
 from rsbool.rules.additive.bins import ATTRIBUTE, Bins, Scan, Test, best_tests, narrow
-from rsbool.rules.additive.odds import Odds, refit, saving, shift
+from rsbool.rules.additive.odds import SMALL_TABLE, Odds, refit, saving, shift
 
 CLEAN_PRICE, NOISY_PRICE = 0.12, 0.55
 LEAST_SAVING = 0.0003  # of all nats, so that the rules do not grow in number with a tall table
@@ -55,6 +55,9 @@ class Learner:
             merit=np.zeros(attributes),
             tests=np.zeros((attributes, 4), np.int64),
         )
+        # The more objects, the more subgroups there are in which chance can favour a column.
+        tallness = np.clip(odds.weight.sum(), SMALL_TABLE, SAMPLE) / SMALL_TABLE
+        self._first_price = FIRST_PRICE * tallness ** (1 / 6)
         self._refit(0)
 
     def learn(self, most_rules: float) -> None:
@@ -78,7 +81,7 @@ class Learner:
         odds, novel = self.odds, np.ones(len(self.bins.cost))
         novel[[test[ATTRIBUTE] for rule in self.rules for test in rule.tests]] = 0
         price = CLEAN_PRICE + (NOISY_PRICE - CLEAN_PRICE) * self._noise
-        self._test_price = np.where(novel, FIRST_PRICE, price) * self.bins.cost * odds.caution
+        self._test_price = np.where(novel, self._first_price, price) * self.bins.cost * odds.caution
         self._rule_price = max(
             odds.caution * price * (1 + log(len(odds.base))), LEAST_SAVING * odds.nats_at_first
         )
