@@ -25,6 +25,7 @@ from rsbool.cuts.result import CutResult
 from rsbool.discernibility.check import Check
 from rsbool.discernibility.matrix import Discernibility
 from rsbool.errors import InputError, Interrupted, TooLargeError
+from rsbool.io.cells import Cells, read_cells
 from rsbool.io.saved import save
 from rsbool.io.tables import example_names, load_example, read_table
 from rsbool.io.write import write_table
@@ -73,6 +74,7 @@ from rsbool.verification.verify import Verification
 __all__ = [
     "Approximation",
     "Approximations",
+    "Cells",
     "Check",
     "Closeness",
     "Comparison",
@@ -149,6 +151,7 @@ __all__ = [
     "pairwise_table",
     "prune_cuts",
     "read_answer",
+    "read_cells",
     "read_table",
     "reduct_formula",
     "reduct_graph",

@@ -150,6 +150,7 @@ OTHER = {
     "share": 0.5,
     "sheet": "other",
     "similarity": 1,
+    "smallest_first": True,
     "stability": 1,
     "start": rb.greedy_reduct(rb.Discernibility(TABLE, attributes="a")),
     "store": "store",
@@ -172,6 +173,7 @@ CONTEXTS = {
     "min_confidence": [{"beta": 0.6}],
     "prune": [{"table": rb.load_example("zoo")}],
     "s": [{"cuts": rb.md_cuts(TABLE)}],
+    "smallest_first": [{"table": rb.load_example("zoo")}],
     "start": [{"work_limit": 0}],
     "uncertain": [{"max_rules": 2}, {"max_rules": 3, "table": rb.load_example("glass")}],
 } | {

@@ -31,6 +31,7 @@ PUBLIC = rb.__all__ + [
 ]
 METHODS = {
     "Approximations": "to_frame",
+    "Cells": "to_table append save",
     "Comparison": "summary to_frame save save_results verify",
     "CutSet": "apply to_dict to_frame to_sql",
     "DecisionTable": "from_frame from_arrays take to_frame",

@@ -4,11 +4,11 @@ from typing import Any
 
 import rsbool as rb
 from rsbool.cli.display import Shown
-from rsbool.cli.run import EXAMPLE, Run, layout_arguments
+from rsbool.cli.run import Run, layout_arguments
 from rsbool.discernibility.settings import has_marks
 from rsbool.errors import InputError
 from rsbool.io.saved import extensions_for
-from rsbool.io.tables import read_frame
+from rsbool.io.tables import EXAMPLE, read_frame
 from rsbool.rules.classifying import MAJORITY
 from rsbool.rules.induction.registry import INDUCERS
 from rsbool.table.encode import as_number

@@ -127,6 +127,7 @@ def cuts(table: str, **given: Any) -> None:
 @options.listing
 @click.option("--start", metavar="A,B|FILE", help="Begin from these attributes, or a saved result.")
 @options.checkpoints
+@click.option("--smallest-first", is_flag=True, help="With --all, list them in order of size.")
 @click.option("--count", is_flag=True, help="Count the reducts.")
 @click.option("--core", is_flag=True, help="Show the attributes that every reduct holds.")
 @click.option("--population", type=click.IntRange(1), metavar="N", help="List N varied reducts.")
@@ -380,16 +381,17 @@ def convert(table: str, **given: Any) -> None:
 @options.layout
 def workbench(table: str | None, port: int, browser: bool, **given: Any) -> None:
     """Explore and edit a table in the browser. Needs the extra `workbench`."""
-    from rsbool.cli.run import EXAMPLE, reading_arguments
+    from rsbool.cli.run import reading_arguments
+    from rsbool.io.tables import EXAMPLE, example_file
     from rsbool.table.decision_table import LAST
     from rsbool.workbench.launch import serve
 
-    if table and not table.startswith(EXAMPLE) and not os.path.isfile(table):
+    if table and table.startswith(EXAMPLE):
+        example_file(table.removeprefix(EXAMPLE))
+    elif table and not os.path.isfile(table):
         raise InputError(f"there is no file {table}")
     reading = reading_arguments(given)
     chosen = {name: value for name, value in reading.items() if value not in (None, [], LAST)}
-    serve(
-        {"path": table, "options": chosen | ({"decision": None} if given["no_decision"] else {})},
-        port,
-        browser,
-    )
+    if (chosen or given["no_decision"]) and not table:
+        raise InputError("options for reading have no meaning without a TABLE")
+    serve(table, chosen | ({"decision": None} if given["no_decision"] else {}), port, browser)

@@ -28,7 +28,7 @@ from rsbool.io.exports import latex_table
 from rsbool.io.files import read_bytes, refuse_to_replace
 from rsbool.io.formats.delimited import csv_text
 from rsbool.io.saved import Savable, check_extension, load, load_cuts, save
-from rsbool.io.tables import DECLARED, load_example, read_table, table_files
+from rsbool.io.tables import DECLARED, EXAMPLE, load_example, read_table, table_files
 from rsbool.search.options import OPTIONS
 from rsbool.search.stream import Stream
 from rsbool.study.comparison import Comparison
@@ -40,7 +40,6 @@ from rsbool.wording import printable
 
 Shown = TypeVar("Shown", bound=results.Answer)
 
-EXAMPLE = "example:"
 _READING = ("id", "ignore", "symbolic", "numeric", "keep", "na_values")
 _LAYOUT = ("sep", "decimal", "header", "encoding", "sheet")
 _TEXT = (".json", ".txt", ".out", ".log")

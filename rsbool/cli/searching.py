@@ -76,7 +76,7 @@ _REDUCT_MODES = {
     "count": ("max_length", *_LIMITS),
     "minimum": ("all", "limit", "plot", *_LIMITS),
     "object": ("all", "max_length", "limit", "plot", *_LIMITS),
-    "all": ("max_length", "limit", "plot", *_LIMITS),
+    "all": ("max_length", "smallest_first", "limit", "plot", *_LIMITS),
     "core": (),
     "population": ("seed",),
     "select": ("quality",),
@@ -110,7 +110,10 @@ def show_reducts(run: Run) -> None:
         is_saved = Path(text).is_file() or text.lower().endswith(".json")
         start["start"] = rb.load(text) if is_saved else [name.strip() for name in text.split(",")]
     run.discretize()
-    matrix, bounds = run.matrix, run.typed("max_length", "limit") | _stream_limits(run)
+    matrix, bounds = (
+        run.matrix,
+        run.typed("max_length", "smallest_first", "limit") | _stream_limits(run),
+    )
     search = run.typed(*(STOPPING if given["method"] == "greedy" else Run.SEARCH))
     if mode == "count":
         _show_count(run)

@@ -6,10 +6,11 @@ import click
 from click.core import ParameterSource
 
 import rsbool as rb
-from rsbool.cli.run import EXAMPLE, Run
+from rsbool.cli.run import Run
 from rsbool.discernibility.matrix import Source, as_matrix
 from rsbool.errors import InputError
 from rsbool.io.saved import STUDY, read_document
+from rsbool.io.tables import EXAMPLE
 from rsbool.search.question import Question
 from rsbool.study.checking import as_solved
 from rsbool.study.keeping import narrowed, reading_for
@@ -86,7 +87,9 @@ def _as_found(
     """The options that make the table that the result is about."""
     if settings:
         return {n: value for n, value in settings.items() if n in given and n not in _OF_THE_CHECK}
-    return reading_for(question) | {
+    read = reading_for(question)
+    return read | {
+        "read_as": read.get("format"),
         "no_decision": question.decision is None,
         "missing": question.missing,
     }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from rsbool.atomic import FilePath
 from rsbool.errors import InputError
@@ -58,7 +59,7 @@ def _all_match(pattern: re.Pattern[str], line: str) -> bool:
     return len(found := words(line)) > 1 and all(map(pattern.fullmatch, found))
 
 
-def sheet_of(
+def reader_of(
     data: bytes,
     path: FilePath | None = None,
     format: str | None = None,
@@ -69,8 +70,10 @@ def sheet_of(
     decimal: str | None = None,
     header: bool | None = None,
     several: bool = True,
-) -> Sheet:
-    """`path` is where to look for the other file of a format that has two. An argument that the
+) -> Sheet | Delimited:
+    """A table with declarations is read at once; a CSV file or a workbook gives its reader.
+
+    `path` is where to look for the other file of a format that has two. An argument that the
     format has no use for is refused, unless there is no `path`: a writer that reads its output
     back states its layout alike for every format."""
     if format not in (None, *FORMATS):
@@ -86,7 +89,7 @@ def sheet_of(
             if path is not None and value is not None and name not in taken:
                 raise InputError(f"{name} has no meaning for a file in the {found} format")
 
-    if data.startswith(b"PK\x03\x04") or format == "xlsx":
+    if data.startswith(xlsx.SIGNATURE) or format == "xlsx":
         if format not in (None, "xlsx"):
             raise InputError(f"the file is a workbook or another zip archive, not {format}")
         refuse_unused("xlsx")
@@ -94,7 +97,7 @@ def sheet_of(
         if format is None and orange.recognises(cells[:_START], ","):
             refuse_unused("orange", ("sheet",))
             return orange.read(cells, ",")
-        return Delimited(cells.encode(), ",", decimal, header, several=several).read()
+        return Delimited(cells.encode(), ",", decimal, header, several=several)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("the file is in Excel's old xls format; save it as xlsx or CSV")
     # ASCII reads alike in every encoding that is guessed, and a large CSV file need not be copied.
@@ -115,6 +118,7 @@ def sheet_of(
     if format is None and found == "csv" and orange.recognises(start[:_START], sep):
         found = "orange"
     refuse_unused(found)
+    result: Sheet | Delimited
     if pair:
         result = c45.read(*pair) if found == "c45" else rseslib.read(*pair)
     elif found in _READERS:
@@ -127,11 +131,17 @@ def sheet_of(
         on_disk = as_it_is and path not in (None, STANDARD_INPUT) and _holds(file, data)
         utf8 = data if as_it_is else start.encode(errors="replace")
         source = str(file.resolve()) if on_disk else None
-        result = Delimited(utf8, sep, decimal, header, source, several).read()
+        result = Delimited(utf8, sep, decimal, header, source, several)
     if encoding is None and not used.startswith("utf"):
         note = f"The text was read as {used}; give its encoding if letters look wrong."
         result.notes.insert(0, note)
     return result
+
+
+def sheet_of(*arguments: Any, **keywords: Any) -> Sheet:
+    """With the arguments of `reader_of`."""
+    found = reader_of(*arguments, **keywords)
+    return found if isinstance(found, Sheet) else found.read()
 
 
 def _paired(

@@ -25,6 +25,7 @@ from rsbool.table.reading import Readings
 from rsbool.wording import listed
 
 DECLARED = -2  # as `decision`: the one that the file names, else none
+EXAMPLE = "example:"
 _TABLE_SUFFIXES = (".csv", ".xlsx", ".arff", ".isf", ".tab", ".dat", ".data", ".lers")
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout has it alongside.
@@ -94,29 +95,29 @@ def read_table(
     """
     given = dict(locals())
     data = read_bytes(path)
-    with _naming(path):
+    with naming(path):
         found = sheet_of(
             data, path, format, encoding, sheet, sep=sep, decimal=decimal, header=header
         )
         del data
         roles = {argument: given[argument] for argument in ROLE_ARGUMENTS}
-        table = table_of(found, decision, name=name or _name_of(path), **roles)
+        table = table_of(found, decision, name=name or name_of(path), **roles)
     return replace(table, sources=(str(Path(path).absolute()),))
 
 
-def _name_of(path: FilePath) -> str:
+def name_of(path: FilePath) -> str:
     return "table" if path == STANDARD_INPUT else unpacked_name(Path(path)).stem
 
 
 def table_files(path: FilePath) -> list[tuple[FilePath, str]]:
     """A file, or the files in a folder that have the extension of a table; each with its name."""
     if not Path(path).is_dir():
-        return [(path, _name_of(path))]
+        return [(path, name_of(path))]
     files = sorted(Path(path).iterdir())
     found = [f for f in files if unpacked_name(f).suffix.lower() in _TABLE_SUFFIXES]
     if not found:
         raise InputError(f"the folder {path} holds no file that ends in {listed(_TABLE_SUFFIXES)}")
-    return [(file, _name_of(file)) for file in found]
+    return [(file, name_of(file)) for file in found]
 
 
 def table_of(
@@ -198,7 +199,7 @@ def read_frame(
     only with `marks`. Integers are given as text where `readings` has a symbolic column, since
     the file's 7 is known not to be 007."""
     data = read_bytes(path)
-    with _naming(path):
+    with naming(path):
         sheet = sheet_of(data, path, several=False, **layout)
     frame = sheet.frame
     for name, reading in (readings or {}).items():
@@ -209,7 +210,7 @@ def read_frame(
 
 
 @contextmanager
-def _naming(path: FilePath) -> Iterator[None]:
+def naming(path: FilePath) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -267,6 +268,10 @@ def load_example(
     ['temperature', 'headache', 'weakness']
     """
     options = {argument: value for argument, value in locals().items() if argument != "name"}
+    return read_table(example_file(name), **options)
+
+
+def example_file(name: str) -> Path:
     if name not in example_names():
         raise InputError(f"unknown example {name!r}; there are: {', '.join(example_names())}")
-    return read_table(_INSTANCES / f"{name}.csv", **options)
+    return _INSTANCES / f"{name}.csv"

@@ -94,6 +94,27 @@ class _Reducts:
         found = self._find()
         yield from found.batches(self._effort) if isinstance(found, HittingSets) else found
 
+    def by_size(self) -> Iterator[Ints]:
+        """Enumerating up to a size meets the smaller ones again, and passes them over."""
+        problem, effort, count = self.problem, self._effort, len(self.problem.variables)
+        core, clauses = _core(problem, effort), None
+        differences = problem.matrix.relation.differences(core)
+        if differences.pairs <= MOST_SCANNED_PAIRS:
+            clauses = differences.clauses(
+                as_words(problem.violated(core, 500, effort), count), effort
+            )
+        for size in range(
+            len(core), (count if self._longest is None else min(self._longest, count)) + 1
+        ):
+            found = (
+                _Reducts(problem.matrix, size, effort)._checked(effort)
+                if clauses is None
+                else HittingSets(clauses, count, size).batches(effort)
+            )
+            for batch in found:
+                effort.spend(batch.size)
+                yield batch[np.bitwise_count(batch.view(np.uint64)).sum(axis=1) == size]
+
     def counts(self) -> Iterator[int]:
         found = self._find()
         yield from found.counts(self._effort) if isinstance(found, HittingSets) else map(len, found)
@@ -104,6 +125,7 @@ def all_reducts(
     table: Source,
     *,
     max_length: int | None = None,
+    smallest_first: bool = False,
     limit: int | None = None,
     time_limit: float | None = None,
     work_limit: float | None = None,
@@ -118,12 +140,15 @@ def all_reducts(
     ----------
     $table
     $max_length
+    smallest_first : bool, default False
+        Whether they come in order of size, so that a `limit` keeps the smallest. Each size then
+        takes a search of its own.
     $stream
 
     Returns
     -------
     Stream of tuple of str
-        Lazily, and in no order.
+        Lazily, and by default in no order.
 
     Examples
     --------
@@ -138,9 +163,8 @@ def all_reducts(
     driver = Driver(Options.among(locals()))
     reducts = _Reducts(table, max_length, driver.effort)
     problem = reducts.problem
-    return Stream(
-        named_sets(reducts.batches(), problem.matrix.names), driver, limit, problem.notes_on
-    )
+    batches = reducts.by_size() if smallest_first else reducts.batches()
+    return Stream(named_sets(batches, problem.matrix.names), driver, limit, problem.notes_on)
 
 
 @checked

@@ -3,73 +3,64 @@
 from typing import Any
 
 import pandas as pd
-import streamlit as st
 
 import rsbool as rb
-from rsbool.workbench.display import downloads, grid, notes
-from rsbool.workbench.script import Script, py
-from rsbool.workbench.settings import Sidebar
+from rsbool.workbench.page import Page
+from rsbool.workbench.script import py
+
+_HEADINGS = {"inner_measure": "lower", "outer_measure": "upper"}
 
 
-def _attributes(matrix: rb.Discernibility) -> list[str] | None:
-    return st.multiselect("Attributes", matrix.names, placeholder="all") or None
+def headed(frame: pd.DataFrame) -> pd.DataFrame:
+    """With the library's columns in words."""
+    return frame.rename(columns=lambda name: _HEADINGS.get(name, name.replace("_", " ")))
 
 
-def sets(script: Script, settings: Sidebar) -> None:
-    chosen = _attributes(settings.discrete_matrix(script))
-    frame = script.run(
+def _attributes(page: Page, matrix: rb.Discernibility) -> list[str] | None:
+    return page.several("attributes", "Attributes (by default all)", matrix.names) or None
+
+
+def beta(page: Page, matrix: rb.Discernibility) -> float | None:
+    if matrix.dominance:
+        return None
+    share: float = page.number("beta", "β, the share that makes a class certain", 1, 0.51, 1, 0.01)
+    return None if share == 1 else share
+
+
+def sets(page: Page) -> None:
+    chosen = _attributes(page, page.matrix(discrete=True))
+    frame = page.run(
         py("sets = rb.elementary_sets(matrix{keywords}).to_frame()", attributes=chosen)
     )
-    st.metric("Elementary sets", f"{len(frame):,}")
-    grid(frame)
-    downloads(frame, "elementary-sets")
+    page.figure("Elementary sets", f"{len(frame):,}")
+    page.table(frame.iloc[:, [-2, -1, *range(frame.shape[1] - 2)]], "Elementary sets")
+    page.downloads(frame, "elementary-sets")
 
 
-def _beta(matrix: rb.Discernibility) -> float | None:
-    beta = st.slider(
-        "β, the share of a set that makes a class certain",
-        0.51,
-        1.0,
-        1.0,
-        0.01,
-        disabled=(fixed := matrix.dominance),
-    )
-    return None if beta == 1 or fixed else round(beta, 2)
-
-
-def approximations(script: Script, settings: Sidebar) -> None:
-    matrix = settings.discrete_matrix(script)
-    chosen, beta = _attributes(matrix), _beta(matrix)
+def approximations(page: Page) -> None:
+    matrix = page.matrix(discrete=True)
+    with page.inside(class_="row"):
+        chosen, share = _attributes(page, matrix), beta(page, matrix)
     matrix.table.require_decision()
-    found = script.run(
-        py("found = rb.approximations(matrix{keywords})", attributes=chosen, beta=beta)
+    found = page.run(
+        py("found = rb.approximations(matrix{keywords})", attributes=chosen, beta=share)
     )
-    frame = script.run("classes = found.to_frame()")
-    st.metric("Quality of classification", f"{found.quality:.4g}")
-    grid(frame, index=True)
-    downloads(frame, "approximations")
-    left, right = st.columns(2)
-    if label := left.selectbox("The objects of", list(map(str, found.classes))):
-        approximation = script.run(py("one = found[{}]", label))
-        with left:
-            grid(regions := _regions(approximation, matrix.table.index), index=True)
-            downloads(regions, "regions")
-    if not matrix.dominance:
-        sweep = script.run(py("sweep = rb.beta_sweep(matrix{keywords})", attributes=chosen))
-        steps = sweep.melt("quality", ["beta_above", "beta"], value_name="β", ignore_index=False)
-        right.vega_lite_chart(steps.sort_index(kind="stable"), _QUALITY_AGAINST_BETA)
-    notes(found.notes)
-
-
-_QUALITY_AGAINST_BETA: dict[str, Any] = {
-    "title": "Quality against β",
-    "mark": "line",
-    "encoding": {
-        "x": {"field": "β", "type": "quantitative", "scale": {"domain": [0.5, 1]}},
-        "y": {"field": "quality", "type": "quantitative", "scale": {"domain": [0, 1]}},
-        "order": {"value": None},
-    },
-}
+    frame = headed(page.run("classes = found.to_frame()"))
+    page.figure("Quality of classification", f"{found.quality:.4g}")
+    page.table(frame.round(4), "Approximations", index=True)
+    page.downloads(frame, "approximations")
+    with page.inside(class_="columns"):
+        with page.part():
+            if label := page.choice("class", "The objects of", map(str, found.classes)):
+                regions = _regions(page.run(py("one = found[{}]", label)), matrix.table.index)
+                page.table(regions.round(4), "Regions", index=True)
+                page.downloads(regions, "regions")
+        if not matrix.dominance:
+            with page.part():
+                page.picture(
+                    "quality_against_beta", "matrix", "quality against β", attributes=chosen
+                )
+    page.notes(found.notes)
 
 
 def _regions(approximation: rb.Approximation, index: "pd.Index[Any]") -> pd.DataFrame:
@@ -79,20 +70,17 @@ def _regions(approximation: rb.Approximation, index: "pd.Index[Any]") -> pd.Data
     return frame.loc[upper]
 
 
-def dependency(script: Script, settings: Sidebar) -> None:
-    matrix = settings.discrete_matrix(script)
-    given = py("(matrix{keywords})", attributes=_attributes(matrix), beta=_beta(matrix))
-    left, right = st.columns(2)
-    left.metric("Dependency κ", f"{script.run(f'kappa = rb.dependency{given}'):.4g}")
-    shares = (
-        script.run(f"significance = rb.significance{given}").rename_axis("attribute").to_frame()
-    )
-    table, chart = st.columns(2)
-    with table:
-        grid(shares, index=True)
-        downloads(shares, "significance")
-    chart.bar_chart(
-        shares.reset_index(), x="attribute", y="significance", horizontal=True, sort=False
-    )
-    independent = script.run(f"independent = rb.is_independent{given}")
-    right.metric("Independent", "yes" if independent else "no")
+def dependency(page: Page) -> None:
+    matrix = page.matrix(discrete=True)
+    with page.inside(class_="row"):
+        given = py(
+            "(matrix{keywords})", attributes=_attributes(page, matrix), beta=beta(page, matrix)
+        )
+    with page.inside(class_="row"):
+        page.figure("Dependency κ", f"{page.run(f'kappa = rb.dependency{given}'):.4g}")
+        with page.part():
+            independent = page.run(f"independent = rb.is_independent{given}", "independence")
+            page.figure("Independent", "yes" if independent else "no")
+    shares = page.run(f"significance = rb.significance{given}").rename_axis("attribute").to_frame()
+    page.table(shares.round(4), "Significance", index=True)
+    page.downloads(shares, "significance")

@@ -1,66 +1,46 @@
-"""Serving the workbench to this machine alone."""
+"""Serving the workbench until Ctrl-C."""
 
-import json
+import logging
 import socket
 import threading
 import time
 import webbrowser
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import rsbool as rb
 
 HOST = "127.0.0.1"
-# As flags, these override the user's own Streamlit settings.
-_SETTINGS = [
-    f"server.address={HOST}",
-    f"server.allowedHosts={HOST}",
-    "server.allowedHosts=localhost",
-    "server.baseUrlPath=",
-    "server.enableCORS=true",
-    "server.enableXsrfProtection=true",
-    "server.enableAgentApi=false",
-    "server.fileWatcherType=none",
-    "server.headless=true",
-    "browser.gatherUsageStats=false",
-    "client.toolbarMode=minimal",
-    "client.showErrorDetails=type",
-    "client.showErrorLinks=false",
-    "logger.hideWelcomeMessage=true",
-    "logger.level=error",
-    "runner.magicEnabled=false",
-    "theme.primaryColor=#1f6fb2",
-]
 
 
-def serve(opened: dict[str, Any], port: int, browser: bool) -> None:
-    """Runs until Ctrl-C. `opened` has the table's `path` and the `options` to read it with."""
+def serve(path: str | None, options: dict[str, Any], port: int, browser: bool) -> None:
+    """`options` are arguments of `read_table`."""
     try:
-        from streamlit import net_util
-        from streamlit.web import cli
+        from werkzeug.serving import make_server
+
+        from rsbool.workbench.desk import Desk
+        from rsbool.workbench.document import Document
+        from rsbool.workbench.server import application
+        from rsbool.workbench.settings import values_for
     except ImportError:
         raise rb.InputError(
-            "the workbench needs Streamlit: install rsbool's extra 'workbench'"
+            "the workbench needs Flask: install rsbool's extra 'workbench'"
         ) from None
-    # To judge a connection from another site, Streamlit would ask the internet for our address.
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    desk = Desk()
+    if path:
+        desk.open(Document(path, values_for(options)))
     try:
-        with socket.create_server((HOST, port)) as trial:
-            port = trial.getsockname()[1]
+        listening = socket.create_server((HOST, port))
     except OSError as error:
         raise rb.InputError(f"cannot listen on port {port}: {error.strerror}") from None
-    threading.Thread(target=_announce, args=(port, browser), daemon=True).start()
-    flags = [f"--{setting}" for setting in (*_SETTINGS, f"server.port={port}")]
-    app = str(Path(__file__).with_name("app.py"))
-    cli.main(["run", app, *flags, "--", json.dumps(opened)], standalone_mode=False)
-
-
-def _announce(port: int, browser: bool) -> None:
-    while True:
-        with suppress(OSError), socket.create_connection((HOST, port)):
-            break
-        time.sleep(0.05)
-    print(f"The workbench is at http://{HOST}:{port} (Ctrl-C ends it)", flush=True)
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    address = f"http://{HOST}:{listening.getsockname()[1]}"
+    server = make_server(HOST, port, application(desk), threaded=True, fd=listening.fileno())
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    print(f"The workbench is at {address} (Ctrl-C ends it)", flush=True)
     if browser:
-        webbrowser.open(f"http://{HOST}:{port}")
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    with listening:
+        while True:
+            time.sleep(0.5)
+            with desk.lock:
+                desk.stop_unwatched_work()

@@ -2,59 +2,77 @@
 
 from typing import Any, get_args
 
-import streamlit as st
+import pandas as pd
 
+import rsbool as rb
 from rsbool.choices import RuleMethod
-from rsbool.workbench.display import downloads, grid, notes
-from rsbool.workbench.script import Script, py
-from rsbool.workbench.settings import Sidebar
+from rsbool.workbench.analysis_pages import beta, headed
+from rsbool.workbench.page import Page
+from rsbool.workbench.script import py
+
+_LARGE = 10**9
 
 
-def _induction(settings: Sidebar) -> dict[str, Any]:
-    method, beta, possible = st.columns(3, vertical_alignment="bottom")
-    share = round(beta.slider("β", 0.51, 1.0, 1.0, 0.01), 2)
+def _induction(page: Page, matrix: rb.Discernibility) -> dict[str, Any]:
     return {
-        "method": method.selectbox("Method", get_args(RuleMethod)),
-        "beta": None if share == 1 else share,
-        "possible": possible.toggle("Possible rules") or None,
-        "time_limit": settings.time_limit,
+        "method": page.choice("method", "Method", get_args(RuleMethod)),
+        "beta": beta(page, matrix),
+        "max_length": page.number("max_length", "Longest rule", None, 1, _LARGE),
+        "min_support": page.number("min_support", "Least support", None, 1, _LARGE),
+        "possible": page.switch("possible", "Possible rules") or None,
+        "time_limit": page.settings.time_limit,
     }
 
 
-def rules(script: Script, settings: Sidebar) -> None:
-    matrix = settings.matrix(script)
-    found = script.run(py("rules = rb.induce_rules(matrix{keywords})", **_induction(settings)))
-    decisions = list(dict.fromkeys(str(rule.decision) for rule in found))
-    boxes = st.columns(5)
-    filters: dict[str, Any] = {
-        "decision": boxes[0].selectbox("Decision is", decisions, None, placeholder="any"),
-        "attributes": boxes[1].multiselect("Tests", matrix.names, placeholder="any") or None,
-        "max_length": boxes[2].number_input("Length at most", 0, value=None),
-        "min_support": boxes[3].number_input("Support at least", 0, value=None),
-        "min_confidence": boxes[4].number_input("Confidence at least", 0.0, 1.0, None, 0.05),
-    }
-    kept = found
-    if given := py("{keywords}", **filters).removeprefix(", "):
-        kept = script.run(f"kept = rules.query({given})")
-    st.metric("Rules", f"{len(kept):,}" if kept is found else f"{len(kept):,} of {len(found):,}")
-    st.text(found.report(0).splitlines()[0])
-    grid(kept.to_frame())
-    downloads(kept, "rules", matrix)
-    notes(found.notes)
+def rules(page: Page) -> None:
+    matrix = page.matrix()
+    with page.inside(class_="row"):
+        induction = _induction(page, matrix)
+    kept = found = page.run(
+        py("rules = rb.induce_rules(matrix{keywords})", **induction), "induction", long=True
+    )
+    decisions = {"": "any", **{str(rule.decision): str(rule.decision) for rule in found}}
+    with page.inside(class_="row"):
+        filters: dict[str, Any] = {
+            "decision": page.choice("decision", "Show those for", decisions) or None,
+            "max_length": page.number("length", "Length at most", None, 0, _LARGE),
+            "min_support": page.number("support", "Support at least", None, 0, _LARGE),
+            "min_confidence": page.number("confidence", "Confidence at least", None, 0, 1, 0.05),
+            "attributes": page.several("tests", "That test", matrix.names) or None,
+        }
+    if any(value is not None for value in filters.values()):
+        kept = page.run(py("kept = rules.query({keywords})", **filters))
+    page.figure("Rules", f"{len(kept):,}" if kept is found else f"{len(kept):,} of {len(found):,}")
+    for line in found.report(0).splitlines():
+        if not line.startswith("..."):
+            page.text(line)
+    page.table(
+        page.run(f"listed = {'rules' if kept is found else 'kept'}.to_frame()").round(3), "Rules"
+    )
+    page.downloads(kept, "rules")
+    page.notes(found.notes)
 
 
-def validation(script: Script, settings: Sidebar) -> None:
-    settings.matrix(script)
-    induction, folds = _induction(settings), st.slider("Folds", 2, 20, 10)
-    result = script.run(py("result = rb.evaluate(matrix{keywords})", **induction, folds=folds))
-    accuracy, baseline, unmatched = st.columns(3)
-    accuracy.metric("Accuracy", f"{result.accuracy:.1%}")
-    baseline.metric("Majority class", f"{result.baseline:.1%}")
-    unmatched.metric("Matched by no rule", f"{result.unmatched:,}")
-    st.subheader("True against predicted")
-    grid(confusion := result.confusion.rename_axis("true"), index=True)
-    downloads(confusion, "confusion")
-    st.subheader("Folds")
-    grid(result.folds)
-    downloads(result.folds, "folds")
-    notes(result.notes)
+def validation(page: Page) -> None:
+    matrix = page.matrix()
+    with page.inside(class_="row"):
+        induction, folds = _induction(page, matrix), page.number("folds", "Folds", 10, 2, 100)
+    result = page.run(
+        py("result = rb.evaluate(matrix{keywords})", **induction, folds=folds), "folds", long=True
+    )
+    with page.inside(class_="row"):
+        page.figure("Accuracy", f"{result.accuracy:.1%}")
+        page.figure("Majority class", f"{result.baseline:.1%}")
+        page.figure("Balanced accuracy", f"{result.balanced_accuracy:.1%}")
+        page.figure("AUC", "none" if pd.isna(result.auc) else f"{result.auc:.3f}")
+        page.figure("Matched by no rule", f"{result.unmatched:,}")
+    if result.stopped_by:
+        page.text(f"Only {len(result.folds)} folds were tested; stopped by {result.stopped_by}.")
+    page.add("h2", "True against predicted")
+    page.table(confusion := result.confusion.rename_axis("true"), "Confusion", index=True)
+    page.downloads(confusion, "confusion")
+    page.add("h2", "Folds")
+    numbered = headed(result.folds).set_axis(pd.RangeIndex(1, len(result.folds) + 1, name="fold"))
+    page.table(numbered.round(3), "Each fold", index=True)
+    page.downloads(numbered, "folds")
+    page.notes(result.notes)

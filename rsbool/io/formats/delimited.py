@@ -74,11 +74,15 @@ class Delimited:
         found = next(islice(self._body(), row, None), None)
         return f"line {found[0]}" if found else "the last line"
 
+    def separator(self) -> str:
+        if self.sep:
+            return self.sep
+        fits = {sep: self._fit(sep) for sep in SEPARATORS}
+        best = max(fits, key=fits.__getitem__)
+        return " " if self._fit(" ") > 2 * fits[best] else best
+
     def _read(self) -> pd.DataFrame:
-        fits = {} if self.sep else {sep: self._fit(sep) for sep in SEPARATORS}
-        self._sep = self.sep or max(fits, key=fits.__getitem__)
-        if fits and self._fit(" ") > 2 * fits[self._sep]:
-            self._sep = " "
+        self._sep = self.separator()
         sample = self._sample(self._sep)
         if not sample:
             raise InputError("the file is empty")

@@ -4,7 +4,7 @@ import csv
 import io
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, time, timedelta
 from itertools import islice
 from typing import Any
@@ -19,6 +19,7 @@ from rsbool.table.encode import as_number
 from rsbool.table.names import positions
 from rsbool.wording import listed
 
+SIGNATURE = b"PK\x03\x04"
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384  # Excel's own limits
 
 
@@ -100,14 +101,16 @@ def _holds_a_table(rows: Iterator[list[Any]]) -> bool:
 
 
 def write(table: DecisionTable) -> bytes:
+    columns = label_column(table) + [(a.name, cells) for a, cells in written_columns(table)]
+    return write_columns(columns)
+
+
+def write_columns(columns: Sequence[tuple[str, Sequence[str | None]]]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    columns = label_column(table) + [
-        (column.name, cells) for column, cells in written_columns(table)
-    ]
-    if len(table) >= MOST_ROWS or len(columns) > MOST_COLUMNS:
+    if len(columns[0][1]) >= MOST_ROWS or len(columns) > MOST_COLUMNS:
         raise InputError(f"a sheet has at most {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns")
     for name, cells in columns:
         if any(ILLEGAL_CHARACTERS_RE.search(text) for text in {name, *cells} if text):
