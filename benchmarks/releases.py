@@ -1,4 +1,4 @@
-"""This release beside another, such as an earlier commit unpacked in a folder.
+"""This release alone or beside another, such as an earlier commit unpacked in a folder.
 
 They take turns, each in a process of its own. Times are CPU seconds, the least of the runs.
 """
@@ -75,7 +75,7 @@ def serve(folder):
 class Release:
     def __init__(self, package, folder):
         command = [sys.executable, __file__, str(folder), "--suite", "serve"]
-        environment = os.environ | ({"PYTHONPATH": package} if package else {})
+        environment = os.environ | {"PYTHONPATH": package}
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self._process = subprocess.Popen(command, env=environment, text=True, **pipes)
 
@@ -118,11 +118,10 @@ def main():
     )
     if given.suite == "serve":
         return serve(given.folder)
-    releases = (
-        Release(str(Path(__file__).parents[1]), given.folder),
-        Release(given.other, given.folder),
-    )
-    header("job", "size, bound", "seconds", "other's size, bound", "other's seconds", "ratio")
+    packages = [str(Path(__file__).parents[1]), *[given.other] * bool(given.other)]
+    releases = [Release(package, given.folder) for package in packages]
+    beside = ["other's size, bound", "other's seconds", "ratio"] if given.other else []
+    header("job", "size, bound", "seconds", *beside)
     ratios = []
     for job in jobs(given):
         if given.tables and not any(
@@ -134,10 +133,14 @@ def main():
             for release, done in zip(releases, runs, strict=True):
                 if sum(run[2] for run in done) < 1.5:
                     done.append(release(job))
-        ours, theirs = (min(done, key=lambda run: run[2]) for done in runs)
-        ratios.append(theirs[2] / ours[2])
-        row(job, ours[:2], ours[2], theirs[:2], theirs[2], ratios[-1])
-    print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.3g}; least: {min(ratios):.3g}")
+        ours, *others = (min(done, key=lambda run: run[2]) for done in runs)
+        for theirs in others:
+            ratios.append(theirs[2] / ours[2])
+            beside = [theirs[:2], theirs[2], ratios[-1]]
+        row(job, ours[:2], ours[2], *beside)
+    if ratios:
+        mean = statistics.geometric_mean(ratios)
+        print(f"\nGeometric mean: {mean:.3g}; least: {min(ratios):.3g}")
     return None
 
 

@@ -173,7 +173,7 @@ CONTEXTS = {
     "min_confidence": [{"beta": 0.6}],
     "prune": [{"table": rb.load_example("zoo")}],
     "s": [{"cuts": rb.md_cuts(TABLE)}],
-    "smallest_first": [{"table": rb.load_example("zoo")}],
+    "smallest_first": [{"table": rb.load_example("hepatitis")}],
     "start": [{"work_limit": 0}],
     "uncertain": [{"max_rules": 2}, {"max_rules": 3, "table": rb.load_example("glass")}],
 } | {

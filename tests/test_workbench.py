@@ -118,6 +118,7 @@ def test_settings_and_choices_outlast_reloads_pages_and_tabs(start, browser):
     other.settled()
     other.cell(5, 1).fill("9")
     user.press("Delete row 2")
+    user.settled()
     user.type_in(2, 1, "8")
     other.cell(5, 1).press("Enter")
     for tab in (user, other):
@@ -210,6 +211,7 @@ def test_users_text_stays_text(start):
 
 def test_clicking_through_the_pages_while_kernels_compile(start, tmp_path):
     user = start("example:nguyen", NUMBA_CACHE_DIR=str(tmp_path / "empty"))
+    user.go("Reducts")
     expect(user.page.get_by_text("Compiling kernels")).to_be_visible()
     for title in list(PAGES)[1:]:
         user.go(title)
