@@ -123,3 +123,13 @@ def test_no_labels_overlap_in_a_large_study(study):
     boxes = [text.get_window_extent().padded(-1) for text in figure.axes[0].texts]
     assert len(boxes) == 48
     assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+def test_a_panel_leaves_out_a_method_with_no_valid_answer():
+    tables = map(rb.load_example, ["iris", "newthyroid"])
+    study = rb.compare(tables, [2, "k"], methods=["local-md", "exact"], problems="cuts")
+    panels = rb.plots.of_study(study).axes[:2]
+    drawn = [
+        {bars.get_label(): bars.datavalues.tolist() for bars in ax.containers} for ax in panels
+    ]
+    assert drawn == [{"exact": [38, 75]}, {"local-md": [9, 10], "exact": [6, 7]}]

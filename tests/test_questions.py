@@ -184,3 +184,18 @@ def test_files_saved_in_format_version_3_still_load():
     assert rb.verify(nguyen, SAMPLES / "v3/reduct.json")
     rules = rb.load(SAMPLES / "v3/rules.json")
     assert rules.predict({"hair": ["black", "yellow"]}).tolist() == ["-", "+"]
+
+
+def test_files_saved_in_format_version_4_still_load():
+    nguyen, folder = rb.load_example("nguyen"), SAMPLES / "v4"
+    cuts, front, reduct, rules, study = (
+        rb.load(folder / f"{name}.json") for name in ("cuts", "front", "reduct", "rules", "study")
+    )
+    assert all(rb.verify(nguyen, result) for result in (cuts, front, reduct))
+    assert (cuts.cuts.to_dict(), cuts.fewest_attributes) == ({"a2": [3.5, 6.5], "a3": [2, 4]}, True)
+    assert [result.errors for result in front] == [6, 4, 2]
+    assert (reduct.size, reduct.question.redundancy) == (3, 2)
+    chances = rules.predict_proba({"bilirubin": None, "ascites": "no"})
+    assert chances["die"].tolist() == pytest.approx([0.755364], abs=1e-6)
+    assert [(row.method, row.result.size) for row in study.rows] == [("md", 4), ("exact", 4)]
+    assert study.verify(nguyen)

@@ -234,10 +234,10 @@ def rank(table: str, **given: Any) -> None:
 @options.list_option("-s", metavar="2,k-1,k|all", help="The values of s.  [default: k]")
 @options.list_option(
     "--methods",
-    help=f"Of greedy, {', '.join(options.CUT_METHODS)}, md-random.  [default: md,greedy,exact]",
+    help=f"Of {', '.join(options.CUT_METHODS)}, md-random.  [default: md,greedy,exact]",
 )
 @options.list_option("--problems", metavar="cuts,reduct", help="[default: both]")
-@options.list_option("--seeds", metavar="0,1,2", help="Run each cell with each of these.")
+@options.list_option("--seeds", metavar="0,1,2", help="Run each trial with each of these.")
 @options.erring
 @click.option("--kinds", metavar="FILE", help="JSON that maps a table's name to its options.")
 @click.option("--reducts", is_flag=True, help="Count the reducts that survive the cuts.")
@@ -245,7 +245,7 @@ def rank(table: str, **given: Any) -> None:
 @click.option("--clean-timings", is_flag=True, help="Reuse nothing between values of s.")
 @click.option("--summary", is_flag=True, help="Show tables against methods, with tests.")
 @click.option("--save-results", metavar="FOLDER", help="Save each answer as a file of its own.")
-@click.option("--store", metavar="FOLDER", help="Keep finished cells there, and resume from them.")
+@click.option("--store", metavar="FOLDER", help="Keep finished trials there, and resume.")
 @options.searching
 @options.reading
 @options.discerning

@@ -98,8 +98,8 @@ def _bars(ax: Axes, frame: pd.DataFrame, methods: list[str]) -> None:
         * height
         / (len(cases) or 1)
     )
-    for position, method in enumerate(methods):
-        rows = frame[frame["method"] == method]
+    for method, rows in frame.groupby("method", sort=False):
+        position = methods.index(str(method))
         places = case[rows.index].map(cases.index) + height * (position - (len(methods) - 1) / 2)
         spread = np.array([rows["size"] - rows["least"], rows["most"] - rows["size"]])
         whiskers = spread.tolist() if spread.any() else None  # matplotlib 3.8 warns of 2 x 1 arrays
@@ -285,5 +285,6 @@ def of_study(study: Study) -> Figure:
         for key, label in zip(*panel.get_legend_handles_labels(), strict=True)
     }
     if keys and not against_s:
+        last.legend().remove()  # the figure's has the same colours
         figure.legend(keys.values(), keys, loc="outside upper center", ncols=min(len(keys), 8))
     return figure

@@ -81,7 +81,7 @@ def as_sql(
     whole = [
         (
             " AND ".join(own) or "1 = 1",
-            rule.weight or rule.support * max(len(rule), 1),
+            rule.support * max(len(rule), 1) if rule.weight is None else rule.weight,
             rule.decision,
         )
         for rule, own in zip(rules, tests, strict=True)

@@ -1,6 +1,7 @@
 """The state of a search in a file, so that a killed process loses at most an interval of work.
 
-The file is NumPy's .npz: `state` holds JSON, in which each array is the name of another member.
+The file is NumPy's .npz: `state` holds JSON, in which each array is the name of another member
+and a type.
 """
 
 import json
@@ -28,6 +29,13 @@ INTERVAL = 10.0
 MOST_SHARE = 0.02  # of the time that writing may take
 
 Found = TypeVar("Found", bound=Result)
+
+
+def _narrowed(array: Any) -> Any:
+    """A working set is mostly small numbers, and writing it takes most of the time."""
+    if array.dtype.kind != "i" or array.min(initial=0) < 0:
+        return array
+    return array.astype(np.min_scalar_type(array.max(initial=0)))
 
 
 class Checkpoint:
@@ -66,8 +74,8 @@ class Checkpoint:
                 saved = json.loads(
                     members["state"].tobytes(),
                     object_hook=lambda held: (
-                        members[held["array"]]
-                        if isinstance(held.get("array"), str) and len(held) == 1
+                        members[held["array"]].astype(held["type"])
+                        if held.keys() == {"array", "type"} and isinstance(held["type"], str)
                         else held
                     ),
                 )
@@ -90,8 +98,8 @@ class Checkpoint:
         def plain(value: Any) -> Any:
             if isinstance(value, np.generic):
                 return value.item()
-            arrays[name := f"a{len(arrays)}"] = value
-            return {"array": name}
+            arrays[name := f"a{len(arrays)}"] = _narrowed(value)
+            return {"array": name, "type": value.dtype.name}
 
         text = json.dumps({"rsbool-checkpoint": self._identity, "state": state}, default=plain)
         with replacing(self._path) as file:

@@ -115,6 +115,7 @@ def sidebar(side: Controls, document: Document) -> Settings:
     }
     reading["ignore"] = side.several("ignore", ROLES["ignore"], columns, strict=True) or None
     discretize = side.switch("discretize", "Discretize by MD first")
+    side.text("Cuts and rules always come from the numbers themselves.", class_="note")
     with side.folded("Kinds and labels"):
         reading["id"] = (
             side.choice("id", "Row label", {"": "as assumed", **columns}, strict=True) or None
