@@ -29,10 +29,13 @@ OPERATIONS = {
     "md_cuts": rb.md_cuts,
     "optimal_cuts (work limit)": partial(rb.optimal_cuts, work_limit=WORK),
     "optimal_cuts, s = 1": partial(rb.optimal_cuts, s=1),
+    "best_cuts, 3 (work limit)": partial(rb.best_cuts, size=3, work_limit=WORK),
+    "best_attributes, 3 (work limit)": partial(rb.best_attributes, size=3, work_limit=WORK),
     "local-md": partial(rb.find_cuts, method="local-md"),
     "mdlp": partial(rb.find_cuts, method="mdlp"),
     "lem2": rb.induce_rules,
     "modlem": partial(rb.induce_rules, method="modlem"),
+    "additive": partial(rb.induce_rules, method="additive"),
 }
 
 
@@ -53,7 +56,8 @@ def interfaces():
     for name, rows, function, estimator in (
         ("cuts --method md", 1_000_000, rb.find_cuts, CutDiscretizer("md")),
         ("reducts --method greedy", 1_000_000, rb.greedy_reduct, greedy),
-        ("rules --method modlem", 20_000, Induction.on, RuleClassifier()),
+        ("rules --method modlem", 20_000, Induction.on, RuleClassifier("modlem")),
+        ("rules --method additive", 200_000, Induction.on, RuleClassifier()),
     ):
         frame = synthetic(rows).to_frame()
         with tempfile.TemporaryDirectory() as folder:

@@ -42,6 +42,11 @@ def operations(rows):
         "optimal cuts": partial(rb.optimal_cuts, floats),
         "minimum reduct": partial(rb.minimum_reduct, digits),
         "approximate reduct": partial(rb.approximate_reduct, digits, 1e-8),
+        "best cuts": partial(rb.best_cuts, floats, 5),
+        "front of cuts": partial(rb.cut_front, floats),
+        "front of attributes": partial(rb.attribute_front, digits),
+        "cuts within a budget": partial(rb.optimal_cuts, floats, max_errors=0.05),
+        "additive rules": partial(rb.induce_rules, noisy(5 * rows), "additive"),
         "MODLEM, 2 cores": partial(rb.induce_rules, floats, "modlem", n_jobs=2),
         "MODLEM, tolerance": tolerant(rb.induce_rules, "modlem"),
     }

@@ -13,7 +13,8 @@ import pytest
 from test_cli import answer, run
 
 import rsbool as rb
-from rsbool.search.errors import search
+from rsbool.search.errors import questions, search
+from rsbool.search.errors.by_size import BySize
 
 IRIS, ZOO = rb.load_example("iris"), rb.load_example("zoo")
 
@@ -226,3 +227,13 @@ def test_a_study_of_errors():
     assert (rows["excess_low"][:2] == rows["errors"][:2] - 3).all()
     rows = rb.compare(ZOO, max_errors=5, problems="reduct").to_frame()
     assert rows["size"].iloc[-1] == 3
+
+
+def test_a_front_whose_time_is_up_prunes_only_its_small_sizes(monkeypatch):
+    table, sizes, pruned = rb.load_example("bupa"), [], BySize.pruned
+    monkeypatch.setattr(questions, "MOST_PRUNING", 3**2 * len(table))
+    monkeypatch.setattr(BySize, "pruned", lambda *given: sizes.append(given[1]) or pruned(*given))
+    front = rb.cut_front(table, time_limit=0.5)
+    assert (front.stopped_by, list(map(len, sizes))) == ("time_limit", [0, 1, 2, 3])
+    assert [rb.count_errors(table, result) for result in front] == [r.errors for r in front]
+    assert front[10].errors < front[3].errors

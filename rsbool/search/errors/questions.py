@@ -28,6 +28,7 @@ from rsbool.search.restart import mended
 from rsbool.search.result import Status
 
 Answer = tuple[Ints, dict[str, Any]]  # the problem's variables, and the fields of a `Result`
+MOST_PRUNING = 10**7  # steps for each size of a front, once its time is up
 _NOT_WITH_ERRORS = (
     "costs",
     "required",
@@ -128,7 +129,9 @@ class ErrorQuestions:
                 self.search().front()
         answers = []
         for size, best in enumerate(sizes.best, len(self._problem.fixed_groups)):
-            answers.append(self._of_size(best, size))
+            hurried = driver.effort.stopped_by in ("time_limit", "interrupt")
+            dear = size**2 * len(sizes.objects.label) > MOST_PRUNING
+            answers.append(self._of_size(best, size, prune=not (hurried and dear)))
             if sizes.reaches_floor(best.cost):
                 break
         return answers
@@ -171,8 +174,8 @@ class ErrorQuestions:
         known = {"cost": fields["size"], "lower_bound": best.bound, "history": tuple(best.history)}
         return choice, fields | known | {"status": status}
 
-    def _of_size(self, best: Incumbent, size: int) -> Answer:
-        choice = self._sizes.pruned(best.choice, best.cost)
+    def _of_size(self, best: Incumbent, size: int, prune: bool = True) -> Answer:
+        choice = self._sizes.pruned(best.choice, best.cost) if prune else best.choice
         choice, fields = self._answer(choice, best, max_size=size)
         return choice, fields | {
             "cost": fields["errors"],
