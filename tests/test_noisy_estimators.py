@@ -161,3 +161,19 @@ def test_cuts_that_saw_the_test_labels_are_pointed_out(tmp_path):
     assert leaks(rb.read_table(tmp_path / "cut.csv"))
     assert not leaks(noise, discretize="md")
     assert not leaks(bins.apply(noise))
+
+
+def test_a_search_among_the_rules_columns_claims_no_proof():
+    X, y = sample(0, 2000)[:2]
+    for size in (None, 2):
+        found = ReductSelector(size=size).fit(X, y).result_
+        assert (found.status, found.lower_bound) == ("feasible", 0)
+        assert "proven optimal" not in repr(found).replace("not proven optimal", "")
+        assert "proves nothing for the whole table" in found.notes[0]
+
+
+@pytest.mark.parametrize("estimator", [CutDiscretizer, ReductSelector])
+def test_a_time_limit_that_stops_the_rules_shows(estimator):
+    X, y = sample(0, 2000)[:2]
+    assert estimator().fit(X, y).result_.stopped_by is None
+    assert estimator(time_limit=0).fit(X, y).result_.stopped_by == "time_limit"

@@ -119,7 +119,8 @@ class CutDiscretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  #
 
     def _of_rules(self, matrix: Discernibility, weights: Floats | None) -> CutResult:
         effort = Effort()
-        cuts = cuts_in(useful_conditions(matrix, weights, self.time_limit), matrix)
+        conditions, effort.stopped_by = useful_conditions(matrix, weights, self.time_limit)
+        cuts = cuts_in(conditions, matrix)
         valid = not undiscerned_pairs(matrix, cuts)
         return CutResult.of_any(CutProblem(matrix), cuts, valid, "additive", effort)
 

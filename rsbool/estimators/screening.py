@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from math import isfinite
+from typing import cast
 
 from rsbool.arrays import Floats
+from rsbool.boolean.effort import Limit
 from rsbool.cuts.cut_set import Cut, CutSet
 from rsbool.cuts.problem import CutProblem
 from rsbool.discernibility.matrix import Discernibility
@@ -14,10 +16,12 @@ from rsbool.search.options import Options
 
 def useful_conditions(
     matrix: Discernibility, weights: Floats | None, time_limit: float | None
-) -> list[Condition]:
+) -> tuple[list[Condition], Limit | None]:
+    """And what stopped the rules, which leaves some conditions out."""
     options = Options(time_limit=time_limit)
-    induction = Induction(method="additive", weights=weights, options=options)
-    return [condition for rule in induction.on(matrix) for condition in rule.conditions]
+    rules = Induction(method="additive", weights=weights, options=options).on(matrix)
+    conditions = [condition for rule in rules for condition in rule.conditions]
+    return conditions, cast(Limit | None, rules.stopped_by)
 
 
 def cuts_in(conditions: Iterable[Condition], matrix: Discernibility) -> CutSet:

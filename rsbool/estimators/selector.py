@@ -1,6 +1,7 @@
 """Attribute selection as a transformer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -21,6 +22,7 @@ from rsbool.reducts.best import best_attributes
 from rsbool.reducts.result import ReductResult
 from rsbool.reducts.search import greedy_reduct, minimum_reduct
 from rsbool.search.options import OPTIONS, STOPPING
+from rsbool.search.result import Status
 from rsbool.table.names import Names
 from rsbool.table.preferences import Preferences
 
@@ -65,7 +67,8 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
     Attributes
     ----------
     result_ : ReductResult
-        The reduct. Its `status` says whether it is proven to be a smallest one.
+        The reduct. Its `status` says whether it is proven to be a smallest one, which it never is
+        where only the columns and cuts of the additive rules were searched.
 
     Examples
     --------
@@ -112,32 +115,34 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
             ReductSelector, given, unused, f"with method {self.method!r} and this discretize"
         )
         table, weights = self._weighted(X, y, sample_weight, self.missing)
-        redundancy, counts_errors = (
-            self._redundancy(given),
-            (self.size, self.max_errors) != (None, None),
-        )
-        if self.method == "auto" and self._suits_noise(table, weights, *_TEXTBOOK):
-            matrix = self._screened(Discernibility(table), weights)
-        else:
-            matrix = Discernibility(
-                table if counts_errors else self._repeated(table, weights, self.method),
-                self.preserve,
-                **{name: given[name] for name in ("beta", "missing", "similarity", "prefer")},
-            )
-            s = max(len(matrix.attributes) - redundancy + 1, 1)
-            matrix = discretized(matrix, self.discretize, given, s if redundancy > 1 else None)
+        redundancy = self._redundancy(given)
+        if self.size is not None:
+            refuse_unused(ReductSelector, given, ["max_errors", "redundancy", "s"], "with size")
+        counts_errors = (self.size, self.max_errors) != (None, None)
         search |= {"weights": weights if counts_errors else None, "progress": False}
+        if self.method == "auto" and self._suits_noise(table, weights, *_TEXTBOOK):
+            self.result_ = self._screened(Discernibility(table), weights, search)
+            return self
+        matrix = Discernibility(
+            table if counts_errors else self._repeated(table, weights, self.method),
+            self.preserve,
+            **{name: given[name] for name in ("beta", "missing", "similarity", "prefer")},
+        )
+        s = max(len(matrix.attributes) - redundancy + 1, 1)
+        matrix = discretized(matrix, self.discretize, given, s if redundancy > 1 else None)
+        self.result_ = self._search(matrix, redundancy, search)
+        return self
+
+    def _search(
+        self, matrix: Discernibility, redundancy: int, search: dict[str, Any]
+    ) -> ReductResult:
+        exact = self.method != "greedy"
         if self.size is None:
             find: Callable[..., ReductResult] = minimum_reduct if exact else greedy_reduct
-            self.result_ = find(matrix, redundancy=redundancy, max_errors=self.max_errors, **search)
-            return self
-        refuse_unused(ReductSelector, given, ["max_errors", "redundancy", "s"], "with size")
+            return find(matrix, redundancy=redundancy, max_errors=self.max_errors, **search)
         if not exact and self.time_limit is None:
             del search["time_limit"]
-        self.result_ = best_attributes(
-            matrix, self.size, method="exact" if exact else "greedy", **search
-        )
-        return self
+        return best_attributes(matrix, self.size, method="exact" if exact else "greedy", **search)
 
     def _redundancy(self, given: dict[str, Any]) -> int:
         if self.s is None:
@@ -145,11 +150,27 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         refuse_unused(ReductSelector, given, ["redundancy"], "with s, which says the same")
         return int(self.n_features_in_ - checked_s(self.s, self.n_features_in_) + 1)
 
-    def _screened(self, matrix: Discernibility, weights: Floats | None) -> Discernibility:
-        conditions = useful_conditions(matrix, weights, self.time_limit)
-        tested = [condition.attribute for condition in conditions]
-        matrix = discretized(matrix, cuts_in(conditions, matrix))
-        return matrix.of(matrix.table, attributes=tested or None)
+    def _screened(
+        self, whole: Discernibility, weights: Floats | None, search: dict[str, Any]
+    ) -> ReductResult:
+        """What the search proves holds only for the part that the rules leave it."""
+        conditions, stopped_by = useful_conditions(whole, weights, self.time_limit)
+        part = discretized(whole, cuts_in(conditions, whole))
+        part = part.of(part.table, attributes=[one.attribute for one in conditions] or None)
+        found = self._search(part, 1, search)
+        note = (
+            f"The search saw only the columns ({len(part.names)} of {len(whole.names)}) and cuts "
+            "of the table's additive rules, so it proves nothing for the whole table; "
+            "method='exact' does."
+        )
+        return replace(
+            found,
+            status=Status.FEASIBLE,
+            lower_bound=0,
+            certificate=(),
+            stopped_by=stopped_by or found.stopped_by,
+            notes=(note, *found.notes),
+        )
 
     def _get_support_mask(self) -> Flags:
         check_is_fitted(self)
